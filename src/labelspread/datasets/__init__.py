@@ -1,0 +1,1 @@
+"""Verified downloads, readers and generators."""

@@ -1,0 +1,1 @@
+"""Config, label draws, trials, metrics and statistics."""

@@ -1,0 +1,1 @@
+"""Graphs, neighbours, triangles and hyperedges. Imports nothing else of labelspread."""

@@ -1,0 +1,95 @@
+"""A graph renumbered for the cache, and its adjacency matrix as an operator on blocks of lanes."""
+
+from collections.abc import Callable
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.sparse.csgraph import reverse_cuthill_mckee
+
+from labelspread.graph.compiled import kernel
+from labelspread.graph.core import Graph
+from labelspread.methods.lanes import LANES, lane_values, load, splat, store
+from labelspread.methods.power_means import add_hyperedge_means
+
+# operator(x, out, lane_scale) sets out = lane_scale × M x.
+Operator = Callable[[np.ndarray, np.ndarray, np.ndarray], None]
+UNIT = lane_values(1)
+WINDOW = 512
+
+
+class Layout:
+    """Row r of a block is node `order[r]`, and node i is in row `position[i]`.
+
+    Weights are divided by the largest, so that their unit is of no consequence in float32.
+    """
+
+    def __init__(self, graph: Graph) -> None:
+        self.n = graph.n_nodes
+        self.hyperedges = graph.hyperedges
+        if graph.hyperedges:
+            self.order = np.arange(self.n)
+            unit = graph.hyperedges.weights.max(initial=0) or 1.0
+            self.starts = graph.hyperedges.members.indptr.astype(np.int64)
+            self.members = graph.hyperedges.members.indices.astype(np.uint32)
+            self.weights = (graph.hyperedges.weights / unit).astype(np.float32)
+        else:
+            banded = reverse_cuthill_mckee(graph.adjacency, symmetric_mode=True)
+            # Runs of rows of equal length let the processor predict where each row ends.
+            lengths = np.diff(graph.adjacency.indptr)[banded]
+            self.order = banded[np.lexsort((lengths, np.arange(self.n) // WINDOW))].astype(np.int64)
+            unit = graph.adjacency.data.max(initial=0) or 1.0
+        self.position = np.argsort(self.order)
+        self.degrees = graph.degrees[self.order] / unit
+        if not graph.hyperedges:
+            rows = graph.adjacency[self.order]
+            self.matrix = sp.csr_array((rows.data / unit, self.position[rows.indices], rows.indptr), shape=rows.shape)
+            self.starts, self.members = rows.indptr.astype(np.int64), self.matrix.indices.astype(np.uint32)
+
+    def operator(self, left: np.ndarray, right: np.ndarray) -> Operator:
+        """diag(left) A diag(right). The clique expansion of hyperedges is never formed."""
+        starts, members = self.starts, self.members
+        if not self.hyperedges:
+            values = (np.repeat(left, np.diff(starts)) * self.matrix.data * right[members]).astype(np.float32)
+            return lambda x, out, lane_scale: _multiply(starts, members, values, x, out, lane_scale)
+        left, right = left.astype(np.float32), right.astype(np.float32)
+
+        def apply(x: np.ndarray, out: np.ndarray, lane_scale: np.ndarray) -> None:
+            out.fill(0)
+            add_hyperedge_means(starts, members, self.weights, 1.0, x, right, out, left, lane_scale)
+
+        return apply
+
+    def seed_masks(self, seeds: list[np.ndarray]) -> np.ndarray:
+        """For each row, a bit per lane: whether the node is among that lane's seeds."""
+        masks = np.zeros(self.n, np.uint16)
+        for lane in range(LANES):
+            masks[self.position[seeds[lane % len(seeds)]]] |= 1 << lane
+        return masks
+
+
+def inverse_power(values: np.ndarray, exponent: float) -> np.ndarray:
+    """values ** −exponent, and zero for zero: a node with no neighbour takes no part."""
+    return np.power(values, -exponent, out=np.zeros(len(values)), where=values > 0)
+
+
+def normalised_operator(graph: Graph, left: float, right: float) -> Operator:
+    """D^−left A D^−right, for `graph.shared`."""
+    layout = graph.shared(Layout)
+    return layout.operator(inverse_power(layout.degrees, left), inverse_power(layout.degrees, right))
+
+
+@kernel
+def _multiply(
+    starts: np.ndarray, columns: np.ndarray, values: np.ndarray, x: np.ndarray, out: np.ndarray, lane_scale: np.ndarray
+) -> None:
+    scale, one, two = load(lane_scale, 0), np.uint64(1), np.uint64(2)
+    for row in range(len(starts) - 1):
+        even = odd = splat(0)
+        at, end = np.uint64(starts[row]), np.uint64(starts[row + 1])
+        while at + one < end:
+            even += values[at] * load(x, columns[at])
+            odd += values[at + one] * load(x, columns[at + one])
+            at += two
+        if at < end:
+            even += values[at] * load(x, columns[at])
+        store(out, row, (even + odd) * scale)

@@ -1,0 +1,1 @@
+"""What the workflow's rules do. The Snakefile only wires these together."""

@@ -1,0 +1,5 @@
+import library_path  # noqa: F401
+
+from labelspread.pipeline import jobs
+
+jobs.run(jobs.graph, snakemake)
