@@ -1,6 +1,7 @@
 """The config's one typed definition. `workflow/schemas/config.schema.json` is generated from it."""
 
 import difflib
+import json
 import os
 import re
 from collections.abc import Iterable
@@ -228,6 +229,10 @@ class Config(Strict):
                 raise ConfigError(f"percent_labeled and settings must each have a value for {dataset!r}")
             for setting in study.settings_of(dataset):
                 self.datasets[dataset].parse_setting(setting)
+
+
+def schema_text() -> str:
+    return json.dumps(Config.model_json_schema(), indent=1) + "\n"
 
 
 def parse_config(given: dict[str, Any]) -> Config:

@@ -24,6 +24,37 @@ def list_triangles(adjacency: sp.csr_array, limit: int = MAX_TRIANGLES) -> np.nd
     return _fill(starts, heads, count)
 
 
+def triangles_on_edges(adjacency: sp.csr_array, limit: int = MAX_TRIANGLES) -> np.ndarray:
+    """How many triangles each stored entry lies in, without storing them; all zero past the limit.
+
+    The matrix has sorted indices and no self-loops.
+    """
+    indptr, indices = adjacency.indptr.astype(np.int64), adjacency.indices.astype(np.uint32)
+    if _count(*_orient(indptr, indices), limit) > limit:
+        return np.zeros(adjacency.nnz)
+    half = sp.csr_array(
+        (_common_neighbours(indptr, indices) + 1.0, adjacency.indices, adjacency.indptr), adjacency.shape
+    )
+    return sp.csr_array(half.maximum(half.T)).data - 1
+
+
+@kernel
+def _common_neighbours(indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
+    """Counted from the end of higher degree only, which scans the shorter list."""
+    marked, common = np.zeros(len(indptr), np.uint8), np.zeros(len(indices), np.int32)
+    for i in range(len(indptr) - 1):
+        around = indices[indptr[i] : indptr[i + 1]]
+        for j in around:
+            marked[j] = 1
+        for place, j in enumerate(around):
+            if indptr[j + 1] - indptr[j] <= len(around):
+                for k in indices[indptr[j] : indptr[j + 1]]:
+                    common[indptr[i] + place] += marked[k]
+        for j in around:
+            marked[j] = 0
+    return common
+
+
 @kernel
 def _orient(indptr: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Point each edge at its end of higher degree, which keeps every list short."""

@@ -43,6 +43,7 @@ class Method(ClassifierMixin, BaseEstimator):
     label_distributions_ : nodes × classes; rows sum to 1.
     scores_ : nodes × classes, as `spread` returned them.
     disagreements_ : the labelled nodes whose scores favour another class than the given one.
+    graph_, labels_ : what `spread` was given.
     best_params_ : the values that tuning chose.
     details_ : what else the method learned, as plain numbers and lists; trials store it.
     """
@@ -87,8 +88,9 @@ class Method(ClassifierMixin, BaseEstimator):
             raise ValueError(f"there are {n_nodes} nodes but y has {len(codes)} entries")
         if len(self.classes_) < 2:
             raise ValueError(f"at least two classes need a known label, but y has {len(self.classes_)} class(es)")
-        graph, node_of, labels = self.as_graph(X if self.points_ is None else self.points_, codes)
+        graph, node_of, labels = self._as_graph(X if self.points_ is None else self.points_, codes)
 
+        self.graph_, self.labels_ = graph, labels
         self.details_: dict[str, Any] = {}
         self.best_params_ = self._tune(graph, labels)
         tuned = self.with_setting(self.best_params_)
@@ -99,10 +101,10 @@ class Method(ClassifierMixin, BaseEstimator):
                 f"it returned shape {scores.shape} with {np.count_nonzero(~np.isfinite(scores))} NaN or infinite"
             )
         vars(self).update({name: value for name, value in vars(tuned).items() if name.endswith("_")})
-        self._decide(scores[node_of], self._status(graph, labels, scores)[node_of], codes)
+        self._decide(scores[node_of], self.status_codes(graph, labels, scores)[node_of], codes)
         return self
 
-    def as_graph(self, data: Any, codes: np.ndarray) -> tuple[Graph, Any, Labels]:
+    def _as_graph(self, data: Any, codes: np.ndarray) -> tuple[Graph, Any, Labels]:
         """The graph, each row's node in it, and the labels. Copies of a point are one node, with their usual class."""
         n_classes = len(self.classes_)
         if isinstance(data, Graph):
@@ -180,7 +182,7 @@ class Method(ClassifierMixin, BaseEstimator):
         ]
         return settings[int(np.argmax(hits))]
 
-    def _status(self, graph: Graph, labels: Labels, scores: np.ndarray) -> np.ndarray:
+    def status_codes(self, graph: Graph, labels: Labels, scores: np.ndarray) -> np.ndarray:
         """Each node's place in STATUSES, as if none were given."""
         if not self.abstain:
             return np.zeros(graph.n_nodes, np.int8)

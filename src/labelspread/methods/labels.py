@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 UNKNOWN = -1
+ENOUGH_HELD_OUT = 1000
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,13 @@ class Labels:
         return self.subset(training), self.subset(~training)
 
     def folds(self, count: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
-        """Masks that hold each label out once, taking from every class alike. A class's only label is in none."""
+        """Masks that hold each label out once, taking from every class alike. A class's only label is in none.
+
+        With many labels, there are only as many masks as hold out ENOUGH_HELD_OUT.
+        """
         fold = (self.ranks(rng) + rng.integers(count, size=self.n_classes)[self.classes]) % count
         fold[self.counts[self.classes] == 1] = count
-        return (fold == number for number in np.unique(fold[fold < count]))
+        return (fold == number for number in np.unique(fold[fold < count])[: -(-ENOUGH_HELD_OUT * count // len(fold))])
 
 
 def encode(y: Any) -> tuple[np.ndarray, np.ndarray]:

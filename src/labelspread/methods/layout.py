@@ -41,21 +41,24 @@ class Layout:
         self.position = np.argsort(self.order)
         self.degrees = graph.degrees[self.order] / unit
         if not graph.hyperedges:
-            rows = graph.adjacency[self.order]
-            self.matrix = sp.csr_array((rows.data / unit, self.position[rows.indices], rows.indptr), shape=rows.shape)
-            self.starts, self.members = rows.indptr.astype(np.int64), self.matrix.indices.astype(np.uint32)
+            self.matrix = self.renumbered(graph.adjacency)
+            self.matrix.data /= unit
+
+    def renumbered(self, matrix: sp.csr_array) -> sp.csr_array:
+        rows = matrix[self.order]
+        return sp.csr_array(
+            (rows.data, self.position.astype(rows.indices.dtype)[rows.indices], rows.indptr), rows.shape
+        )
 
     def operator(self, left: np.ndarray, right: np.ndarray) -> Operator:
         """diag(left) A diag(right). The clique expansion of hyperedges is never formed."""
-        starts, members = self.starts, self.members
         if not self.hyperedges:
-            values = (np.repeat(left, np.diff(starts)) * self.matrix.data * right[members]).astype(np.float32)
-            return lambda x, out, lane_scale: _multiply(starts, members, values, x, out, lane_scale)
+            return matrix_operator(self.matrix, left, right)
         left, right = left.astype(np.float32), right.astype(np.float32)
 
         def apply(x: np.ndarray, out: np.ndarray, lane_scale: np.ndarray) -> None:
             out.fill(0)
-            add_hyperedge_means(starts, members, self.weights, 1.0, x, right, out, left, lane_scale)
+            add_hyperedge_means(self.starts, self.members, self.weights, 1.0, x, right, out, left, lane_scale)
 
         return apply
 
@@ -65,6 +68,13 @@ class Layout:
         for lane in range(LANES):
             masks[self.position[seeds[lane % len(seeds)]]] |= 1 << lane
         return masks
+
+
+def matrix_operator(matrix: sp.csr_array, left: np.ndarray, right: np.ndarray) -> Operator:
+    """diag(left) matrix diag(right)."""
+    starts, columns = matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint32)
+    values = (np.repeat(left, np.diff(starts)) * matrix.data * right[columns]).astype(np.float32)
+    return lambda x, out, lane_scale: _multiply(starts, columns, values, x, out, lane_scale)
 
 
 def inverse_power(values: np.ndarray, exponent: float) -> np.ndarray:

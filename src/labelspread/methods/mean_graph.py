@@ -1,7 +1,6 @@
 """The generalised mean of a graph's layers, and label propagation on many such means at once."""
 
 import numpy as np
-import scipy.sparse as sp
 
 from labelspread.graph.compiled import kernel, threaded
 from labelspread.graph.core import Graph

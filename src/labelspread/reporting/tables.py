@@ -64,7 +64,7 @@ def by_method(study: Findings) -> Table:
     for method in study.methods():
         summary = study.performance.loc[method]
         totals = [
-            _number(summary.APR, ".2f", summary.APR == study.performance.APR.max()),
+            _number(summary.APR, ".2f", study.performance.APR.max() == summary.APR),
             _number(summary.average_rank, ".1f"),
         ]
         for place, group in (

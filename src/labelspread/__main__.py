@@ -1,0 +1,3 @@
+from labelspread.cli.main import main
+
+main()
