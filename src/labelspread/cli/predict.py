@@ -40,7 +40,8 @@ def predict(inputs: Inputs, out: Path, method: str, seed: int, verbatim: bool) -
     print(*_verdict(model, read, assessment), sep="\n")
     if guarded:
         print(
-            f"{guarded:,} cell(s) look like formulas and got a leading apostrophe; --verbatim or .xlsx keeps them as they are"
+            f"{guarded:,} cell(s) look like formulas and got a leading apostrophe; "
+            "--verbatim or .xlsx keeps them as they are"
         )
     print(
         f"wrote {out}: " + ", ".join(f"{count:,} {status}" for status, count in sorted(Counter(model.status_).items()))
@@ -99,7 +100,10 @@ def _verdict(model: Method, read: UserData, assessment: Assessment) -> Iterator[
     if counts.sum() >= 20 and counts.max() >= COLLAPSED * counts.sum():
         yield f"warning: nearly every prediction is {read.classes[counts.argmax()]!r}; the method may have collapsed"
     if not assessment.n_held_out:
-        yield f"no accuracy or confidence can be estimated: that needs two labels of a class that reach each other (chance {1 / len(read.classes):.0%})"
+        yield (
+            "no accuracy or confidence can be estimated: that needs two labels of a class that reach each other "
+            f"(chance level {1 / len(read.classes):.0%})"
+        )
         return
     low, high = assessment.interval
     yield (

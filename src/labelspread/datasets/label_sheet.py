@@ -95,7 +95,7 @@ def as_sheet(path: Path, contents: Cells | np.ndarray, inputs: Inputs, ids: pa.A
         )
     name = spare.pop(0) if name is None else name
     label = spare.pop(0) if label is None else label
-    for row in np.flatnonzero(body.widths == 1):
+    for row in np.flatnonzero(body.widths == 1).tolist():
         if any(mark in body.row(row)[0] for mark in ",;\t"):
             raise body.error(row, "this row has another separator than the others")
     return LabelSheet(path, table.ids(name), body.column(label), body.lines)

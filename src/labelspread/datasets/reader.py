@@ -108,8 +108,9 @@ def _layered_graph(layers: list[Layer]) -> tuple[pa.Array, Graph, list[str]]:
         upper = sp.csr_array((weights, (rows, columns)), shape=(n, n))
         matrices.append(upper.maximum(upper.T))
         account.append(
-            f"{layer.path.name}: {np.count_nonzero(weights):,} edges; {len(keys) - directed:,} repeated (the largest weight "
-            f"counts), {2 * len(firsts) - directed - loops:,} listed one way only (made symmetric), {loops:,} self-loops, "
+            f"{layer.path.name}: {np.count_nonzero(weights):,} edges; "
+            f"{len(keys) - directed:,} repeated (the largest weight counts), "
+            f"{2 * len(firsts) - directed - loops:,} listed one way only (made symmetric), {loops:,} self-loops, "
             f"{np.count_nonzero(weights == 0):,} of weight zero (dropped)"
         )
     return ids, Graph.from_layers(matrices), account
@@ -154,9 +155,8 @@ def _match(sheet: LabelSheet, ids: pa.Array, inputs: Inputs) -> tuple[list[str],
     codes[places[places >= 0]] = pc.index_in(texts(names), texts(classes)).to_numpy()
     counts = np.bincount(codes[codes >= 0])
     listed = ", ".join(f"{name}: {count:,}" for name, count in zip(classes[:12], counts, strict=False))
-    notes = [
-        f"{sheet.path.name}: {len(names):,} labels in {len(classes):,} classes ({listed}{', ...' * (len(classes) > 12)})"
-    ]
+    listed += ", ..." * (len(classes) > 12)
+    notes = [f"{sheet.path.name}: {len(names):,} labels in {len(classes):,} classes ({listed})"]
     if strays:
         notes.append(f"{len(strays):,} label(s) match no node, such as {', '.join(map(repr, strays[:3]))}")
     return classes, codes, notes

@@ -13,7 +13,8 @@ from labelspread.datasets.inputs import Column, InputError, option
 
 NAMES = {
     "source": r"source|src|from|u|head|sender|start|(node|id|vertex|v)[1a]|(source|src|from)(node|id|nodeid)",
-    "target": r"target|dst|dest|destination|to|v|tail|receiver|end|(node|id|vertex|v)[2b]|(target|dst|to)(node|id|nodeid)",
+    "target": r"target|dst|dest|destination|to|v|tail|receiver|end|(node|id|vertex|v)[2b]"
+    r"|(target|dst|to)(node|id|nodeid)",
     "weight": r"weights?|w|edgeweight|strength|similarity|value|count",
     "id": r"id|nodes?|nodeid|nodename|vertex|name|item|sample|sampleid",
     "label": r"labels?|class|classes|classname|category|group|community|target|y",
@@ -97,7 +98,7 @@ def as_table(cells: Cells, header: bool | None, flag: str, roles: Sequence[str],
     place = None if header is False else _header_row(cells, header, flag, roles, known_ids)
     body, names = (cells, []) if place is None else (cells.rows(slice(place + 1, None)), cells.row(place))
     if names and len(body):  # files that were joined repeat their header
-        alike = np.flatnonzero(pc.equal(body.column(0), names[0]).to_numpy(zero_copy_only=False))
+        alike = np.flatnonzero(pc.equal(body.column(0), names[0]).to_numpy(zero_copy_only=False)).tolist()
         body = body.rows(np.delete(np.arange(len(body)), [row for row in alike if body.row(row) == names]))
     if not len(body):
         raise cells.error(len(cells) - 1, "the file is empty below its header")

@@ -148,8 +148,8 @@ class MethodEntry(Strict):
 
 class Override(Strict):
     params: Params = {}
-    skip: list[str] = Field([], description="settings that this method leaves out")
-    trials_at: dict[str, Positive] = Field({}, description="fewer trials for some settings")
+    skip: list[str] = Field(default=[], description="settings that this method leaves out")
+    trials_at: dict[str, Positive] = Field(default={}, description="fewer trials for some settings")
 
 
 class Study(Strict):

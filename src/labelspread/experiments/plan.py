@@ -100,7 +100,8 @@ class Job:
 
     @cached_property
     def key(self) -> str:
-        return f"{slug(self.study)}/{slug(self.data.name)}/{slug(self.method)}.{self.fingerprint}.{digest(self.trials)[:8]}"
+        place = "/".join(map(slug, (self.study, self.data.name, self.method)))
+        return f"{place}.{self.fingerprint}.{digest(self.trials)[:8]}"
 
     @property
     def path(self) -> Path:

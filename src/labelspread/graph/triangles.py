@@ -79,7 +79,7 @@ def _count(starts: np.ndarray, heads: np.ndarray, limit: int) -> int:
             marked[j] = 1
         for j in around:
             for k in heads[starts[j] : starts[j + 1]]:
-                count += marked[k]
+                count += int(marked[k])
         for j in around:
             marked[j] = 0
         if count > limit:
@@ -101,7 +101,7 @@ def _fill(starts: np.ndarray, heads: np.ndarray, count: int) -> np.ndarray:
             found = 0
             for k in heads[starts[j] : starts[j + 1]]:
                 thirds[found] = k  # overwritten unless it closes a triangle: no branch to mispredict
-                found += marked[k]
+                found += int(marked[k])
             for k in thirds[:found]:
                 triangles[size, 0], triangles[size, 1], triangles[size, 2] = i, j, k
                 size += 1

@@ -100,7 +100,7 @@ class Method(ClassifierMixin, BaseEstimator):
                 f"{type(self).__name__}.spread must return finite scores of shape {(graph.n_nodes, labels.n_classes)}; "
                 f"it returned shape {scores.shape} with {np.count_nonzero(~np.isfinite(scores))} NaN or infinite"
             )
-        vars(self).update({name: value for name, value in vars(tuned).items() if name.endswith("_")})
+        self.__dict__.update({name: value for name, value in vars(tuned).items() if name.endswith("_")})
         self._decide(scores[node_of], self.status_codes(graph, labels, scores)[node_of], codes)
         return self
 
@@ -137,7 +137,7 @@ class Method(ClassifierMixin, BaseEstimator):
 
     def with_setting(self, setting: Setting) -> Self:
         other = copy.copy(self)
-        vars(other).update(setting)
+        other.__dict__.update(setting)
         return other
 
     def candidates(self) -> list[Setting]:

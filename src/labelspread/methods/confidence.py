@@ -10,7 +10,7 @@ from labelspread.methods.stacking import fit_weights
 
 LEVEL = 0.9
 FEW_LABELS = 200  # below this, ten folds: a fit with a fifth of so few labels gone would be much worse
-DESIGN_EFFECT = 1.7  # folds share most labels, so their errors are not independent
+WIDENING = 1.35  # of the binomial interval: folds share most labels, so their errors are not independent
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,9 @@ def assess(model: Method) -> Assessment:
     counts = np.bincount(classes, minlength=labels.n_classes)
     importance = ((sizes + 1 / len(classes)) / np.maximum(counts, 1))[classes]
     importance /= importance.mean()
-    accuracy, effective = float(np.average(hits, weights=importance)), len(hits) / (importance**2).mean()
+    accuracy = float(np.average(hits, weights=importance))
+    widening = max(WIDENING, np.sqrt((importance**2).mean()))
+    low, high = np.clip(accuracy + widening * (_wilson(accuracy, len(hits)) - accuracy), 0, 1).tolist()
 
     # A logistic curve in the rank of the margin, which means the same for every method and number of labels.
     own = _margins(model.label_distributions_[predicted])
@@ -62,9 +64,7 @@ def assess(model: Method) -> Assessment:
     slope, up, down = fit_weights(features, hits.astype(np.int64), importance, np.zeros(2), np.array([3.0, 0, 0]), 0.05)
     confidence[predicted] = expit(slope * ranks + up - down)
     chance = (np.bincount(classes, importance) / len(hits)).max()
-    return Assessment(
-        confidence, accuracy, _wilson(accuracy, min(effective, len(hits) / DESIGN_EFFECT)), float(chance), len(hits)
-    )
+    return Assessment(confidence, accuracy, (low, high), float(chance), len(hits))
 
 
 def _margins(distributions: np.ndarray) -> np.ndarray:
@@ -81,7 +81,7 @@ def _centred_ranks(values: np.ndarray) -> np.ndarray:
     ) - 0.5
 
 
-def _wilson(share: float, count: float) -> tuple[float, float]:
+def _wilson(share: float, count: int) -> np.ndarray:
     z = ndtri((1 + LEVEL) / 2)
     centre, half = share + z**2 / (2 * count), z * np.sqrt(share * (1 - share) / count + z**2 / (4 * count**2))
-    return float(max(0, (centre - half) / (1 + z**2 / count))), float(min(1, (centre + half) / (1 + z**2 / count)))
+    return np.array([centre - half, centre + half]) / (1 + z**2 / count)

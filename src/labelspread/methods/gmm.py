@@ -30,7 +30,7 @@ class GMM(Method):
         shifted = graph.shared(_shifted_laplacians)
 
         def mean_inverse(x: np.ndarray) -> np.ndarray:
-            return sum(conjugate_gradients(layer.dot, x, self.tol) for layer in shifted) / np.float64(len(shifted))
+            return np.mean([conjugate_gradients(layer.dot, x, self.tol) for layer in shifted], axis=0)
 
         return conjugate_gradients(
             lambda x: self.strength * x + mean_inverse(x), mean_inverse(labels.indicator()), self.tol

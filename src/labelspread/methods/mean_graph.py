@@ -36,12 +36,9 @@ class MeanGraph:
         authors' experiments. Without it, an absent edge is a weight of zero, as in their definition.
         """
         alpha = np.where(skip_absent & (exponents > -0.01) & (exponents < 0), -0.01, exponents)[:, None]
-        total, layers = (
-            np.zeros((len(alpha), self.profiles.shape[1])),
-            zip(self.in_layer, self.logs, shares.T, strict=True),
-        )
+        total = np.zeros((len(alpha), self.profiles.shape[1]))
         with np.errstate(all="ignore"):
-            for present, logs, share in layers:
+            for present, logs, share in zip(self.in_layer, self.logs, shares.T, strict=True):
                 total[:, present] += share[:, None] * np.exp(alpha * logs)
             means = np.where(total > 0, np.minimum(total ** np.where(alpha == 0, np.inf, 1 / alpha), HUGE), 0)
         for row in np.flatnonzero(np.isinf(exponents) | ((exponents <= 0) & (not skip_absent))):
@@ -61,7 +58,7 @@ class MeanGraph:
     ) -> np.ndarray:
         """From x = 0, `steps` times x ← λ(Wx + y)/(1 + λd); then x is scaled to sum 1.
 
-        Each row (g, s) of `columns` gives a row of the result: W from `weights[g]`, λ = `strengths[g]`, y = `sources[s]`.
+        Each row (g, s) of `columns` gives a result row: W from `weights[g]`, λ = `strengths[g]`, y = `sources[s]`.
         """
         n = sources.shape[1]
         result = np.empty((len(columns), n))

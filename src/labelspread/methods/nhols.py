@@ -85,7 +85,7 @@ class NHOLS(ColumnMethod):
             yield relative_change(sums, before, phi), read
 
 
-def _below_one(alpha: float, beta: float) -> bool:
+def _below_one(alpha: Any, beta: Any) -> bool:
     return alpha + beta < 1 - 1e-9
 
 

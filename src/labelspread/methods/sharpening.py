@@ -100,11 +100,11 @@ class Sharpener:
             )
 
         start = contrast(beliefs)
-        for steps in range(2, LONGEST_WALK + 1, 2):
+        for steps in range(2, LONGEST_WALK, 2):
             beliefs = self.far.lazily(beliefs, 2)
             if contrast(beliefs) <= FADED**2 * start:
-                break
-        return steps
+                return steps
+        return LONGEST_WALK
 
     def _fit(self, evidence: list[Evidence], prior: np.ndarray, trust: float, shares: np.ndarray) -> np.ndarray:
         """Labels are reweighted halfway towards the assumed shares: all the way would be too noisy."""
@@ -118,7 +118,8 @@ class Sharpener:
 
     def _sharpen(self, shares: np.ndarray | None, rounds: int) -> Outcome:
         """Weigh the evidence, balance the classes, and let the resulting beliefs be evidence in the next round."""
-        runs, beliefs, recent = self.runs, self.runs.new_table(), []
+        runs, beliefs = self.runs, self.runs.new_table()
+        recent: list[Evidence] = []
         assumed = np.full(runs.shape[1], 1 / runs.shape[1]) if shares is None else shares
         for number in range(rounds + 1):
             if number:
@@ -130,14 +131,14 @@ class Sharpener:
             weights = self._fit(
                 evidence, np.r_[PRIOR if number else FIRST_PRIOR, np.zeros(len(self.by_view))], TRUST, assumed
             )
-            logits = sum(weight * runs.at(part, self.sample) for weight, part in zip(weights, evidence, strict=True))
+            logits = np.tensordot(weights, [runs.at(part, self.sample) for part in evidence], axes=1)
             runs.softmax(evidence, weights, balancing_offsets(logits, shares), beliefs)
             del evidence
         guesses = runs.held_out(Evidence(beliefs, np.ones(runs.shape), np.zeros(runs.shape))).argmax(axis=1)
         return Outcome(runs.first_run(beliefs).astype(np.float64), guesses == runs.held_classes)
 
     def _gain(self, outcome: Outcome, before: Outcome) -> float:
-        """Wrong class sizes force cuts through dense regions, which modularity shows, as far as classes are communities."""
+        """Wrong class sizes force cuts through dense regions. Modularity shows that, if classes are communities."""
         held, chance = self.runs.held_classes, 1 / self.runs.shape[1]
         sharper = np.log(self._modularity(outcome) / self._modularity(before))
         if not len(held):

@@ -47,7 +47,8 @@ class Table:
         rows = [
             [f"**{_markdown(cell.text)}**" if cell.bold else _markdown(cell.text) for cell in row] for row in self.rows
         ]
-        return f"{_markdown(caption)}\n\n{tabulate(rows, list(map(_markdown, self.header)), 'github', disable_numparse=True)}\n"
+        table = tabulate(rows, list(map(_markdown, self.header)), "github", disable_numparse=True)
+        return f"{_markdown(caption)}\n\n{table}\n"
 
     def as_tex(self, caption: str) -> str:
         def line(cells: list[Cell]) -> str:
