@@ -1,0 +1,1 @@
+"""The mathematics, written plainly in float64. Tests compare results with it, and benchmarks compare speed."""
