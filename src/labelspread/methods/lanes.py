@@ -16,6 +16,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 LANES = 16
+AHEAD = 128  # entries between a prefetch and its use: enough to cover a trip to main memory
 _INDEX = ir.IntType(32)
 
 
@@ -29,6 +30,11 @@ def new_block(rows: int, dtype: Any = np.float32) -> np.ndarray:
 def lane_values(values: Any, dtype: Any = np.float32) -> np.ndarray:
     """A block of one row. Spare lanes repeat the values, so that they stay finite."""
     return np.resize(np.asarray(values, dtype), (1, LANES))
+
+
+def padded(rows: np.ndarray) -> np.ndarray:
+    """A list of rows in memory that goes on for AHEAD entries, so that a kernel may read that far past its end."""
+    return np.concatenate([rows, np.zeros((AHEAD, *rows.shape[1:]), rows.dtype)])[: len(rows)]
 
 
 class _Lanes(types.Type):
@@ -82,6 +88,19 @@ def store(_: Any, block: Any, row: Any, value: Any) -> Any:
         builder.store(vector, _row_pointer(context, builder, signature, arguments), align=4)
 
     return (types.none(block, row, value), generate) if _is_block(block) else None
+
+
+@intrinsic
+def prefetch(_: Any, block: Any, row: Any) -> Any:
+    """Start loading a row that will be needed soon. Where the cache is small or shared, waiting for it dominates."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = builder.bitcast(_row_pointer(context, builder, signature, arguments), cgutils.voidptr_t)
+        shape = ir.FunctionType(ir.VoidType(), [address.type, _INDEX, _INDEX, _INDEX])
+        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(function, [address, _INDEX(0), _INDEX(3), _INDEX(1)])
+
+    return (types.none(block, row), generate) if _is_block(block) else None
 
 
 @intrinsic

@@ -4,17 +4,17 @@ from collections.abc import Callable
 
 import numpy as np
 import scipy.sparse as sp
-from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from labelspread.graph.compiled import kernel
 from labelspread.graph.core import Graph
-from labelspread.methods.lanes import LANES, lane_values, load, splat, store
+from labelspread.methods.lanes import AHEAD, LANES, lane_values, load, padded, prefetch, splat, store
 from labelspread.methods.power_means import add_hyperedge_means
 
 # operator(x, out, lane_scale) sets out = lane_scale × M x.
 Operator = Callable[[np.ndarray, np.ndarray, np.ndarray], None]
 UNIT = lane_values(1)
 WINDOW = 512
+MOST_COUNTED = 16
 
 
 class Layout:
@@ -33,10 +33,11 @@ class Layout:
             self.members = graph.hyperedges.members.indices.astype(np.uint32)
             self.weights = (graph.hyperedges.weights / unit).astype(np.float32)
         else:
-            banded = reverse_cuthill_mckee(graph.adjacency, symmetric_mode=True)
+            starts, neighbours = graph.adjacency.indptr.astype(np.int64), graph.adjacency.indices.astype(np.uint32)
+            clustered = _by_clusters(starts, neighbours) if self.n > WINDOW else np.arange(self.n)
             # Runs of rows of equal length let the processor predict where each row ends.
-            lengths = np.diff(graph.adjacency.indptr)[banded]
-            self.order = banded[np.lexsort((lengths, np.arange(self.n) // WINDOW))].astype(np.int64)
+            lengths = np.diff(starts)[clustered]
+            self.order = clustered[np.lexsort((lengths, np.arange(self.n) // WINDOW))].astype(np.int64)
             unit = graph.adjacency.data.max(initial=0) or 1.0
         self.position = np.argsort(self.order)
         self.degrees = graph.degrees[self.order] / unit
@@ -72,7 +73,7 @@ class Layout:
 
 def matrix_operator(matrix: sp.csr_array, left: np.ndarray, right: np.ndarray) -> Operator:
     """diag(left) matrix diag(right)."""
-    starts, columns = matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint32)
+    starts, columns = matrix.indptr.astype(np.int64), padded(matrix.indices.astype(np.uint32))
     values = (np.repeat(left, np.diff(starts)) * matrix.data * right[columns]).astype(np.float32)
     return lambda x, out, lane_scale: _multiply(starts, columns, values, x, out, lane_scale)
 
@@ -89,6 +90,34 @@ def normalised_operator(graph: Graph, left: float, right: float) -> Operator:
 
 
 @kernel
+def _by_clusters(starts: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
+    """Always take the node with the most neighbours taken, and the latest of those: a cluster ends before the next."""
+    n = len(starts) - 1
+    order, taken_around = np.empty(n, np.int64), np.zeros(n, np.int32)
+    # A stack of nodes for each count, as linked entries. An entry is passed over once its node's count has moved on.
+    tops = np.full(MOST_COUNTED + 1, -1, np.int64)
+    nodes, below = np.empty(MOST_COUNTED * n, np.int32), np.empty(MOST_COUNTED * n, np.int64)
+    size = level = fresh = 0
+    for place in range(n):
+        node = -1
+        while node < 0:
+            if level == 0:
+                node, fresh = fresh if taken_around[fresh] == 0 else -1, fresh + 1
+            elif tops[level] < 0:
+                level -= 1
+            else:
+                entry = tops[level]
+                node, tops[level] = nodes[entry] if taken_around[nodes[entry]] == level else -1, below[entry]
+        order[place], taken_around[node] = node, -1
+        for other in neighbours[starts[node] : starts[node + 1]]:
+            count = taken_around[other]
+            if 0 <= count < MOST_COUNTED:
+                taken_around[other], nodes[size], below[size] = count + 1, other, tops[count + 1]
+                tops[count + 1], size, level = size, size + 1, max(level, count + 1)
+    return order
+
+
+@kernel
 def _multiply(
     starts: np.ndarray, columns: np.ndarray, values: np.ndarray, x: np.ndarray, out: np.ndarray, lane_scale: np.ndarray
 ) -> None:
@@ -97,9 +126,12 @@ def _multiply(
         even = odd = splat(0)
         at, end = np.uint64(starts[row]), np.uint64(starts[row + 1])
         while at + one < end:
+            prefetch(x, columns[at + np.uint64(AHEAD)])
+            prefetch(x, columns[at + np.uint64(AHEAD + 1)])
             even += values[at] * load(x, columns[at])
             odd += values[at + one] * load(x, columns[at + one])
             at += two
         if at < end:
+            prefetch(x, columns[at + np.uint64(AHEAD)])
             even += values[at] * load(x, columns[at])
         store(out, row, (even + odd) * scale)

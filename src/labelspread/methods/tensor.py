@@ -11,7 +11,7 @@ import scipy.sparse as sp
 
 from labelspread.graph.compiled import kernel
 from labelspread.graph.core import Graph
-from labelspread.methods.lanes import LANES, load, new_block, splat, store
+from labelspread.methods.lanes import AHEAD, LANES, load, new_block, padded, prefetch, splat, store
 from labelspread.methods.layout import Layout
 from labelspread.methods.power_means import add_hyperedge_means, pair_mean
 
@@ -34,7 +34,7 @@ class Tensor:
             weighted = bool((upper.data != 1).any())
             starts, nodes, weights = _entries(upper.indptr.astype(np.int64), pairs, upper.data, triangles, weighted)
             used = np.flatnonzero(np.diff(starts))
-            self.pairs = pairs[used]
+            self.pairs = padded(pairs[used])
             self.degrees, self.pair_weights, *self.tiles = _tile(
                 np.r_[starts[used], len(nodes)], nodes, weights, layout.n
             )
@@ -102,7 +102,7 @@ def _tile(starts: np.ndarray, nodes: np.ndarray, weights: np.ndarray, n: int) ->
     degrees, pair_weights = np.zeros(n), np.zeros(n_pairs, np.float32)
     tile_starts = np.zeros(-(-n_pairs // TILE) + 1, np.int64)
     # Sized for the worst case; pages that stay untouched cost nothing.
-    targets, slots = np.empty(len(nodes), np.uint32), np.empty((len(nodes), CHUNK), np.uint8)
+    targets, slots = np.zeros(len(nodes) + AHEAD, np.uint32), np.empty((len(nodes), CHUNK), np.uint8)
     slot_weights = np.empty((len(weights), CHUNK), np.float32)
     open_chunk, filled = np.full(n, -1), np.zeros(n, np.uint8)
     size = 0
@@ -138,6 +138,7 @@ def _tile(starts: np.ndarray, nodes: np.ndarray, weights: np.ndarray, n: int) ->
 def _mix(pairs: np.ndarray, weights: np.ndarray, p: float, z: np.ndarray, scale: Any, buffer: np.ndarray) -> Any:
     squares = splat(0)
     for slot in range(len(pairs)):
+        prefetch(z, pairs[slot + AHEAD, 1])
         mean = pair_mean(load(z, pairs[slot, 0]), load(z, pairs[slot, 1]), p)
         squares += mean * mean * weights[slot]
         store(buffer, slot, mean * scale)
@@ -150,6 +151,7 @@ def _collect(
 ) -> None:
     for chunk in range(len(targets)):
         word, node = slots[chunk], targets[chunk]
+        prefetch(out, targets[chunk + AHEAD])
         a, b = load(buffer, word & 255), load(buffer, word >> 8 & 255)
         c, d = load(buffer, word >> 16 & 255), load(buffer, word >> 24)
         if weighted:
