@@ -123,7 +123,9 @@ def _separator(lines: list[str], one_column: bool) -> str:
     """The first of tab, semicolon, comma and bar that about the most rows have outside quotes; otherwise spaces."""
     lines = [re.sub(r'"[^"]*"', "q", line) for line in lines]
     counts = {mark: sum(mark in line for line in lines) for mark in "\t;,|"}
-    mark = next(mark for mark, rows in counts.items() if rows >= 0.7 * max(counts.values()))
+    # A mark that is in every row, the first included, beats one that is only in some.
+    enough = len(lines) if len(lines) in counts.values() else 0.7 * max(counts.values())
+    mark = next(mark for mark, rows in counts.items() if rows >= enough)
     spaced_numbers = sum(bool(re.fullmatch(rf"\d+( +{NUMBER})+", line)) for line in lines)
     if 2 * counts[mark] < len(lines):
         return "\t" if one_column else " "

@@ -99,7 +99,7 @@ def _weights(path: Path, values: Any, rows: Any, inputs: Inputs) -> np.ndarray:
     weights = np.asarray(values, dtype=np.float64)
     if len(bad := np.flatnonzero(~np.isfinite(weights) | (weights < 0))):
         raise InputError(f"{path}, row {rows[bad[0]] + 1}: the weight {weights[bad[0]]:g} is negative or not finite")
-    return np.sign(weights) if str(inputs.weight_column).casefold() == "none" else weights
+    return np.sign(weights) if str(inputs.weight_column or "").casefold() == "none" else weights
 
 
 def _network_layer(path: Path, inputs: Inputs) -> Layer:

@@ -82,7 +82,7 @@ class Method(ClassifierMixin, BaseEstimator):
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
         self.check()
         self.points_ = None if isinstance(X, Graph) else self._checked_points(X, reset=True)
-        self.classes_, codes = encode(column_or_1d(y, warn=True) if np.ndim(y) == 2 else y)
+        self.classes_, codes = encode(column_or_1d(y, warn=True) if np.asarray(y).ndim == 2 else y)
         n_nodes = X.n_nodes if self.points_ is None else self.points_.shape[0]
         if len(codes) != n_nodes:
             raise ValueError(f"there are {n_nodes} nodes but y has {len(codes)} entries")

@@ -164,6 +164,8 @@ class Sharpener:
         """Where the labels themselves are tied at a node, sharpening can only have amplified rounding."""
         far = self.runs.first_run(self.anchors[1].table)
         top = far >= far.max(axis=1, keepdims=True) * (1 - 2e-6)
+        counts = self.runs.labels.counts
+        top &= counts == counts[beliefs.argmax(axis=1), None]  # `far` gives classes equal mass, whatever their labels
         tied = np.flatnonzero((top.sum(axis=1) > 1) & top[np.arange(len(far)), beliefs.argmax(axis=1)])
         beliefs[tied] = np.where(top[tied], beliefs[tied].max(axis=1, keepdims=True), beliefs[tied])
         return beliefs

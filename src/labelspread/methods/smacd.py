@@ -17,10 +17,12 @@ class SMACD(Method):
     Parameters
     ----------
     sparsity : the lasso penalty.
+    start_zeros : the share of zeros in the random start. The authors' 0.37 can lose a community for good.
     max_iter, tol : the most rounds, and the relative change in the objective at which they stop.
     """
 
     sparsity: float = 0.01
+    start_zeros: float = 0.0
     max_iter: int = 1000
     tol: float = 1e-5
 
@@ -32,7 +34,7 @@ class SMACD(Method):
         rng, layers, known = np.random.default_rng(self.random_state), graph.layers, labels.indicator()
         n, rank = known.shape
         sizes = (n, n, len(layers), rank, rank, rank)
-        u, v, w, d, *penalties = (rng.random((rows, rank)) * (rng.random((rows, rank)) > np.exp(-1)) for rows in sizes)
+        u, v, w, d, *penalties = (rng.random((k, rank)) * (rng.random((k, rank)) > self.start_zeros) for k in sizes)
         extra_v, extra_w = (matrix.T @ matrix for matrix in penalties)
         constant, before = sum(layer.data @ layer.data for layer in layers) + len(labels.nodes), np.inf
         for number in range(self.max_iter):
