@@ -94,7 +94,7 @@ methods:
   multi: {class: labelspread.MULTI, title: MULTI}
   sgmi: {class: labelspread.SGMI, title: SGMI}
   agml: {class: labelspread.AGML, title: AGML}
-  smacd: {class: labelspread.SMACD, title: SMACD}
+  smacd: {class: labelspread.SMACD, title: SMACD, protocol: {start_zeros: 0.368}}
   gmm: {class: labelspread.GMM, title: GMM}
   layer1: {class: labelspread.MeanPropagation, title: layer 1, params: {layer: 1}}
   layer2: {class: labelspread.MeanPropagation, title: layer 2, params: {layer: 2}}
@@ -128,6 +128,13 @@ studies:
     trials: 5
     abstain: false
     published: nhols
+    overrides:  # so that no job takes more than about two minutes
+      nhols-arith: &halves {trials_per_job: 10}
+      nhols-harm: *halves
+      nhols-l2: *halves
+      nhols-geom: *halves
+      nhols-max: *halves
+      htv: *halves
     outputs: [table, variants]
 
   nhols-sbm:

@@ -25,7 +25,9 @@ def registered(name):
 def from_edges(edges, n=None):
     rows, columns, *weights = np.array(edges).T
     n = n or int(max(rows.max(), columns.max())) + 1
-    one_way = sp.coo_array((weights[0] if weights else np.ones(len(rows)), (rows.astype(int), columns.astype(int))), (n, n))
+    one_way = sp.coo_array(
+        (weights[0] if weights else np.ones(len(rows)), (rows.astype(int), columns.astype(int))), (n, n)
+    )
     return Graph(one_way.maximum(one_way.T))
 
 

@@ -88,7 +88,10 @@ def test_direction_repeats_and_unit_weights_change_nothing_and_are_counted(predi
     expected = Path("out.csv").read_text()
     _, said = predict([(*edge, 1) for edge in [*one_way, *one_way[:7], (3, 3)]], labels)
     assert Path("out.csv").read_text() == expected
-    assert f"7 repeated (the largest weight counts), {len(one_way):,} listed one way only (made symmetric), 1 self-" in said
+    assert (
+        f"7 repeated (the largest weight counts), {len(one_way):,} listed one way only (made symmetric), 1 self-"
+        in said
+    )
 
 
 def test_a_label_that_matches_no_node_is_reported(predict):
@@ -102,7 +105,10 @@ def test_a_hub_follows_its_majority_and_given_labels_stay(predict):
 
 def test_uneven_labels_do_not_swamp_a_class(predict):
     graph, truth = blocks((150, 150), 0.1, 8)
-    assert share_right(predict(zip(*graph.adjacency.nonzero(), strict=True), sheet(reveal(truth, [20, 2])))[0], truth) >= 0.98
+    assert (
+        share_right(predict(zip(*graph.adjacency.nonzero(), strict=True), sheet(reveal(truth, [20, 2])))[0], truth)
+        >= 0.98
+    )
 
 
 def test_a_collapse_to_one_class_is_reported(predict):
@@ -116,7 +122,9 @@ def test_a_graph_with_no_structure_gets_a_warning(predict):
 
 
 def test_layers_are_weighed(predict):
-    noise = [write(f"{seed}.csv", zip(*blocks(ratio=1, seed=seed)[0].adjacency.nonzero(), strict=True)) for seed in (2, 3)]
+    noise = [
+        write(f"{seed}.csv", zip(*blocks(ratio=1, seed=seed)[0].adjacency.nonzero(), strict=True)) for seed in (2, 3)
+    ]
     found, said = predict(EDGES, sheet(reveal(TRUTH, 5)), "--edges", noise[0], "--edges", noise[1])
     assert share_right(found, TRUTH) > 0.98
     assert float(said.partition("layer weights: ")[2][:4]) > 0.7
@@ -184,5 +192,7 @@ def test_text_stays_text_in_a_spreadsheet(predict):
 
 
 def test_help_loads_no_numerical_library():
-    ran = subprocess.run([sys.executable, "-X", "importtime", "-m", "labelspread", "predict", "--help"], capture_output=True, text=True)
+    ran = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "labelspread", "predict", "--help"], capture_output=True, text=True
+    )
     assert "--hyperedges" in ran.stdout and "numpy" not in ran.stderr

@@ -12,7 +12,9 @@ from labelspread.experiments.reproduction import read_published
 from labelspread.methods.matching import greedy_matches
 from labelspread.pipeline.project import project_root
 
-PUBLISHED = read_published(project_root() / "data" / "published").set_index(["dataset", "setting", "percent_labeled", "method"])
+PUBLISHED = read_published(project_root() / "data" / "published").set_index(
+    ["dataset", "setting", "percent_labeled", "method"]
+)
 
 
 def draw(number=0):
@@ -39,7 +41,12 @@ def test_nhols_is_near_its_published_accuracy_on_optdigits(paper_file):
 
 @pytest.mark.parametrize(
     ("name", "model", "tolerance"),
-    [("aggr", MeanPropagation(), 1e-6), ("union", MeanPropagation(mean="max"), 1e-6), ("multi", MULTI(), 1e-3), ("gmm", GMM(), 0.01)],
+    [
+        ("aggr", MeanPropagation(), 1e-6),
+        ("union", MeanPropagation(mean="max"), 1e-6),
+        ("multi", MULTI(), 1e-3),
+        ("gmm", GMM(), 0.01),
+    ],
 )
 def test_the_published_means_on_3sources(paper_file, name, model, tolerance):
     graph, truth = papers.multilayer(paper_file("multilayer/3sources.mat"))

@@ -89,7 +89,7 @@ def test_every_format(name):
 
 
 def test_a_bare_column_of_labels_follows_the_first_id():
-    assert_clean(read(labels="red\n\n-1\ndark blue\n", first_id=0))
+    assert_clean(read(labels="class\nred\n\n-1\ndark blue\n", first_id=0))
     np.save("e.npy", MATRIX)
     np.save("y.npy", [7, -1, -1, 8])
     assert read(edges="e.npy", labels="y.npy").codes.tolist() == [0, -1, -1, 1]
@@ -112,7 +112,7 @@ def test_hyperedges_are_rows_of_any_length():
     assert members.toarray().tolist() == [[1, 1, 1, 0], [0, 0, 1, 1]]
 
 
-@given(st.lists(st.text('07aN ,;"é\'|', min_size=1).map(str.strip).filter(bool), min_size=4, max_size=4, unique=True))
+@given(st.lists(st.text("07aN ,;\"é'|", min_size=1).map(str.strip).filter(bool), min_size=4, max_size=4, unique=True))
 def test_any_ids_come_back_verbatim(ids):
     pd.DataFrame({"source": ids[:-1], "target": ids[1:]}).to_csv("e.csv", index=False)
     pd.DataFrame({"node": ids[::3], "class": ["x", "y"]}).to_csv("y.csv", index=False)
@@ -128,7 +128,7 @@ def test_any_ids_come_back_verbatim(ids):
         ({"labels": LABELS + "1,Red\n"}, "labels.csv, row 4: is 'Red' the class 'red' of row 2"),
         ({"labels": "node,class\n0,red\n1,red\n"}, "labels.csv, row 2: the only class is 'red'"),
         ({"labels": "node,class\nx,red\ny,blue\n"}, "labels.csv, row 2: no label matches a node"),
-        ({"labels": "red\nblue\n"}, "labels.csv, row 1: there are classes but no ids"),
+        ({"labels": "1\n2\n"}, "labels.csv, row 1: there are classes but no ids"),
         ({"labels": "\n"}, "labels.csv, row 1: the file is empty"),
         ({"edges": "source,target\n"}, "edges.csv, row 1: the file is empty below its header"),
         ({"edges": EDGES + "1,3,NaN\n"}, "edges.csv, row 5: 'NaN' in column 3 is not a finite number"),
@@ -137,7 +137,7 @@ def test_any_ids_come_back_verbatim(ids):
         ({"edges": EDGES + '1,"3\n'}, "edges.csv, row 5: a quotation mark"),
         ({"edges": "0;1;1,250\n1;3;2,500\n"}, "edges.csv, row 1: '1,250' can be read two ways"),
         ({"edges": "source,target,year\n0,3,1999\n"}, "edges.csv, row 2: is column 'year' the weight"),
-        ({"edges": "ann,bob\n0,3\ncy,3\n"}, "edges.csv, row 1: .* may be a header or data"),
+        ({"edges": "ann,bob\ncy,di\n0,3\n"}, "edges.csv, row 1: .* may be a header or data"),
         ({"edges": "absent.csv"}, "absent.csv: no such file"),
         ({"points": POINTS + "3,1,1\n"}, "points.csv, row 6: the id '3' is repeated"),
         ({"points": POINTS + "4,1,\n"}, "points.csv, row 6: '' in column 3"),

@@ -52,7 +52,10 @@ def test_the_default_run_covers_every_cell_of_table_2():
         ({"methods": {"ls": {"class": "labelspread.Nhols"}}}, "did you mean 'NHOLS'"),
         ({"methods": {"ls": {"class": "absent.Mine"}}}, "there is no absent.py"),
         ({"methods": {"ls": {"class": "pathlib.Path"}}}, "must be a subclass of labelspread.Method"),
-        ({"datasets": {"d": {"edges": "e.csv", "labels": "y.csv"}}, "studies": {"mine": {"datasets": ["d"]}}}, "no file e.csv"),
+        (
+            {"datasets": {"d": {"edges": "e.csv", "labels": "y.csv"}}, "studies": {"mine": {"datasets": ["d"]}}},
+            "no file e.csv",
+        ),
         ({"results": str(project_root() / "results/recorded")}, "holds the recorded run"),
     ],
 )
@@ -66,7 +69,12 @@ def test_a_number_that_yaml_reads_as_text_is_a_number():
 
 
 def test_a_fingerprint_follows_what_the_result_depends_on():
-    same = [{}, {"timeout": 5}, {"methods": {"ls": {"title": "x"}}}, {"studies": {"mine": {"trials": 9, "methods": ["htv", "ls"]}}}]
+    same = [
+        {},
+        {"timeout": 5},
+        {"methods": {"ls": {"title": "x"}}},
+        {"studies": {"mine": {"trials": 9, "methods": ["htv", "ls"]}}},
+    ]
     other = [
         {"seed": 1},
         {"methods": {"ls": {"protocol": {"max_iter": 41}}}},

@@ -47,14 +47,22 @@ def test_a_method_with_a_gap_has_no_mean_and_no_rank():
 
 
 def test_performance_ratio_and_rank_by_hand():
-    found = reproduction.performance(trials_of({"x": {"a": [0.8, 0.8], "b": [0.4, 0.4]}, "y": {"a": [0.3, 0.6], "b": [0.6, 0.6]}}))
+    found = reproduction.performance(
+        trials_of({"x": {"a": [0.8, 0.8], "b": [0.4, 0.4]}, "y": {"a": [0.3, 0.6], "b": [0.6, 0.6]}})
+    )
     assert found.APR.tolist() == pytest.approx([0.875, 0.75])
     assert found.average_rank.tolist() == [1.375, 1.625]
 
 
 @pytest.mark.parametrize(
     ("mean", "spread", "verdict"),
-    [(0.888, 0, "reproduced"), (0.89, 0, "higher"), (0.868, 0, "lower"), (0.868, 0.01, "reproduced"), (0.86, 0.01, "lower")],
+    [
+        (0.888, 0, "reproduced"),
+        (0.89, 0, "higher"),
+        (0.868, 0, "lower"),
+        (0.868, 0.01, "reproduced"),
+        (0.86, 0.01, "lower"),
+    ],
 )
 def test_verdicts_against_a_published_87_9_with_std_0_5(mean, spread, verdict):
     trials = trials_of({"Rice31": {"nhols-arith": mean + spread * np.array([-1, -1, 0, 1, 1])}})

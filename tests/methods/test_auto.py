@@ -22,7 +22,9 @@ def mean_accuracy(method, draws):
 @pytest.mark.parametrize(
     "draws",
     [
-        lambda: [(*(case := blocks((100, 200, 400), 0.1, 3, seed)), reveal(case[1], 20, seed)) for seed in (11, 12, 13)],
+        lambda: [
+            (*(case := blocks((100, 200, 400), 0.1, 3, seed)), reveal(case[1], 20, seed)) for seed in (11, 12, 13)
+        ],
         lambda: [(DIGITS, TRUTH, reveal(TRUTH, [30, 3] * 5, seed)) for seed in (11, 12, 13)],
     ],
     ids=["equal labels of unequal classes", "unequal labels of equal classes"],
@@ -49,7 +51,10 @@ def test_the_learned_weights_minimise_their_loss(seed):
     evidence = rng.normal(size=(40, 3, 3)) + np.eye(3)[classes, :, None] * [1, -1, 0.3]
 
     def loss(weights):
-        return -log_softmax(evidence @ weights, axis=1)[np.arange(40), classes].sum() + 0.5 * ((weights - prior) ** 2).sum()
+        return (
+            -log_softmax(evidence @ weights, axis=1)[np.arange(40), classes].sum()
+            + 0.5 * ((weights - prior) ** 2).sum()
+        )
 
     found = fit_weights(evidence, classes, np.ones(40), np.zeros(3), prior, 0.5)
     assert found.min() >= 0

@@ -73,7 +73,9 @@ def test_htv_solves_its_quadratic_programme(beta):
         constraints={"type": "ineq", "fun": rows.dot, "jac": lambda _: rows},
         options={"ftol": 1e-14, "maxiter": 500},
     )
-    np.testing.assert_allclose(HTV(beta=beta, tol=1e-6).fit(Graph(matrix), KNOWN).scores_[:, 0], solved.x[:24], atol=1e-4)
+    np.testing.assert_allclose(
+        HTV(beta=beta, tol=1e-6).fit(Graph(matrix), KNOWN).scores_[:, 0], solved.x[:24], atol=1e-4
+    )
     np.testing.assert_allclose(HTV(beta=beta).fit(Graph(matrix), KNOWN).scores_[:, 0], solved.x[:24], atol=1e-3)
 
 
@@ -101,7 +103,15 @@ def test_poisson_mbo_gives_the_classes_of_graphlearning(digits):
 
 def test_correct_and_smooth_gives_the_scores_of_torch_geometric(digits):
     graph, _, known, given = digits
-    guesses, links = np.random.default_rng(1).dirichlet(np.ones(10), len(known)), from_scipy_sparse_matrix(graph.adjacency)[0]
-    peer, rest = models.CorrectAndSmooth(50, 0.8, 50, 0.8), (torch.tensor(known[given]), torch.tensor(known >= 0), links)
+    guesses, links = (
+        np.random.default_rng(1).dirichlet(np.ones(10), len(known)),
+        from_scipy_sparse_matrix(graph.adjacency)[0],
+    )
+    peer, rest = (
+        models.CorrectAndSmooth(50, 0.8, 50, 0.8),
+        (torch.tensor(known[given]), torch.tensor(known >= 0), links),
+    )
     expected = peer.smooth(peer.correct(torch.tensor(guesses, dtype=torch.float32), *rest), *rest)
-    np.testing.assert_allclose(CorrectAndSmooth().refine(graph, Labels.from_codes(known, 10), guesses), expected, atol=1e-4)
+    np.testing.assert_allclose(
+        CorrectAndSmooth().refine(graph, Labels.from_codes(known, 10), guesses), expected, atol=1e-4
+    )

@@ -47,7 +47,9 @@ def test_fixed_means_propagate_on_their_dense_formula(name, seed):
     layers, (options, mean) = three_layers(seed), MEANS[name]
     with np.errstate(divide="ignore"):
         expected = plain.propagate(mean(layers), Y / np.sqrt(Y.sum(axis=0)))
-    np.testing.assert_allclose(MeanPropagation(**options).fit(Graph.from_layers(layers), KNOWN).scores_, expected, rtol=1e-9)
+    np.testing.assert_allclose(
+        MeanPropagation(**options).fit(Graph.from_layers(layers), KNOWN).scores_, expected, rtol=1e-9
+    )
 
 
 @pytest.mark.parametrize("method", [MULTI, BINOM])

@@ -44,7 +44,10 @@ def test_an_absent_device_is_named():
 def test_planetoid_descends_the_gradient_that_torch_finds(features):
     rng, nodes, classes = np.random.default_rng(1), np.array([1, 4, 9, 20]), np.array([0, 2, 1, 2])
     model = Classifier(features, rng.normal(size=(24, 6)), 3, rng)
-    before = [torch.tensor(part, requires_grad=True) for part in copy.deepcopy([*model.weights, model.biases, model.embedding])]
+    before = [
+        torch.tensor(part, requires_grad=True)
+        for part in copy.deepcopy([*model.weights, model.biases, model.embedding])
+    ]
     first, second, third, biases, embedding = before
     inputs = torch.tensor(np.eye(24) if features is None else features)
     logits = [inputs[nodes] @ first + biases[0], embedding[nodes] @ second + biases[1]]

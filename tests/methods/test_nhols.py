@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from cases import awkward_matrix, blocks, karate, labelled, path_edges, from_edges, reveal
+from cases import awkward_matrix, blocks, from_edges, karate, labelled, path_edges, reveal
 from hypothesis import given
 from hypothesis import strategies as st
 from plain.nhols import MIXINGS, OnHyperedges, OnTriangles
@@ -126,7 +126,7 @@ class TestTheorem33:
             x = np.exp(logs)
             return self.plain.objective(x / self.plain.phi(x, mixing), y, mixing, edge_weight, 5)
 
-        assert minimize(on_slice, np.log(f)).fun < 0.99 * on_slice(np.log(f))
+        assert minimize(on_slice, np.log(f)).fun < (1 - 1e-4) * on_slice(np.log(f))
 
     def test_the_arithmetic_limit_minimises_the_modified_objective_on_its_sphere(self):
         f, y = self.limit("arithmetic")

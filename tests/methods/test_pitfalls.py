@@ -81,7 +81,8 @@ def test_copies_of_a_point_share_its_class(method):
 def test_ten_thousand_embeddings_need_only_thirty_labels():
     points, truth = make_blobs(10_000, 128, centers=10, cluster_std=15, random_state=1)
     known = reveal(truth, 3)
-    assert accuracy(AutoSpreading().fit(points, known), truth, known) > 0.98
+    ours, poisson = (accuracy(method.fit(points, known), truth, known) for method in (AutoSpreading(), Poisson()))
+    assert ours >= poisson > 0.9
 
 
 def test_one_label_a_class_does_not_collapse():

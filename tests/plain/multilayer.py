@@ -17,7 +17,9 @@ def propagate(w, y, strength=1.0):
 
 def mean_graph(layers, alpha, beta):
     alpha = -0.01 if -0.01 < alpha < 0 else alpha
-    powers = [sp.csr_array((b * a.data**alpha, a.indices, a.indptr), a.shape) for a, b in zip(layers, beta, strict=True)]
+    powers = [
+        sp.csr_array((b * a.data**alpha, a.indices, a.indptr), a.shape) for a, b in zip(layers, beta, strict=True)
+    ]
     total = sum(powers[1:], powers[0].copy())
     total.eliminate_zeros()
     with np.errstate(over="ignore"):

@@ -19,6 +19,7 @@ if workflow.resource_settings.nodes is None and "mem_mb" not in workflow.resourc
     workflow.register_resource("mem_mb", LOCAL_MEMORY)
 
 
+
 wildcard_constraints:
     data=r"[\w-]+\.[0-9a-f]+",
 
@@ -60,6 +61,8 @@ def drawings(leaderboard=False):
 
 onstart:
     remember_studies(schedule.config)
+    # With a limit on the rate of jobs, Snakemake 9.27 adds a timer for each finished one, until they fill a core.
+    workflow.scheduler.job_rate_limiter = None
 
 
 onerror:

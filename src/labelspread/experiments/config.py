@@ -150,6 +150,7 @@ class Override(Strict):
     params: Params = {}
     skip: list[str] = Field(default=[], description="settings that this method leaves out")
     trials_at: dict[str, Positive] = Field(default={}, description="fewer trials for some settings")
+    trials_per_job: Positive | None = Field(default=None, description="smaller jobs, for a slow method")
 
 
 class Study(Strict):

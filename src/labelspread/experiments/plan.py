@@ -155,10 +155,8 @@ class Plan:
                     for trial in range(min(study.trials, override.trials_at.get(setting, study.trials)))
                     for percent in study.percents_of(data.name)
                 ]
-                batches = [
-                    tuple(trials[at : at + config.trials_per_job])
-                    for at in range(0, len(trials), config.trials_per_job)
-                ]
+                size = override.trials_per_job or config.trials_per_job
+                batches = [tuple(trials[at : at + size]) for at in range(0, len(trials), size)]
                 timeout = entry.timeout or config.timeout
                 jobs += [Job(name, data, method, entry, arguments, protocol, batch, timeout) for batch in batches]
         return jobs
