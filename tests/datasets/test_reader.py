@@ -107,6 +107,16 @@ def test_layers_share_their_nodes_by_id():
     assert [layer.nonzero()[0].tolist() for layer in found.data.layers] == [[0, 1, 1, 2, 2, 3], [3, 4]]
 
 
+@pytest.mark.parametrize("rows", ["0;1;1,250.5\n1;3;2,000\n", "0;1;1.250,5\n1;3;2.000\n"])
+def test_a_number_with_both_marks_settles_the_others(rows):
+    assert read(edges=rows).data.adjacency.toarray()[1].tolist() == [1250.5, 0, 2000]
+
+
+def test_ids_that_are_nearly_the_same_stay_apart_with_a_warning():
+    found = read(edges=EDGES + "0,Cy,1\n3,CY.,1\n")
+    assert len(found.ids) == 6 and "such as 'CY.' and 'Cy'; they are separate nodes" in "".join(found.account)
+
+
 def test_hyperedges_are_rows_of_any_length():
     members = read(hyperedges="0,1,2,2\n3\n2,3\n").data.hyperedges.members
     assert members.toarray().tolist() == [[1, 1, 1, 0], [0, 0, 1, 1]]
@@ -138,6 +148,8 @@ def test_any_ids_come_back_verbatim(ids):
         ({"edges": "0;1;1,250\n1;3;2,500\n"}, "edges.csv, row 1: '1,250' can be read two ways"),
         ({"edges": "source,target,year\n0,3,1999\n"}, "edges.csv, row 2: is column 'year' the weight"),
         ({"edges": "ann,bob\ncy,di\n0,3\n"}, "edges.csv, row 1: .* may be a header or data"),
+        ({"edges": EDGES + "0,É,1\n", "labels": LABELS + "E\u0301,red\n"}, "labels.csv, row 4: is .* the node 'É'"),
+        ({"points": POINTS + "Total,16.5,1004\n"}, "points.csv, row 6: this row holds the totals"),
         ({"edges": "absent.csv"}, "absent.csv: no such file"),
         ({"points": POINTS + "3,1,1\n"}, "points.csv, row 6: the id '3' is repeated"),
         ({"points": POINTS + "4,1,\n"}, "points.csv, row 6: '' in column 3"),

@@ -51,7 +51,9 @@ class Inputs(BaseModel):
     encoding: str = Field("utf-8-sig", description="of text files, such as cp1252 or utf-16 (default UTF-8)")
     sheet: str | None = Field(None, description="the sheet to read from a workbook that has several")
     variable: str | None = Field(None, description="the matrix to read from a .mat file that has several")
-    case_sensitive: bool = Field(False, description="accept class names that differ only in letter case")
+    case_sensitive: bool = Field(
+        False, description="accept names that differ only in letter case, Unicode form or a final full stop"
+    )
 
     @property
     def files(self) -> list[Path]:

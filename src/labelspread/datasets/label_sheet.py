@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import scipy.sparse as sp
 
 from labelspread.datasets.cells import Cells, as_text, read_cells
@@ -17,6 +18,11 @@ from labelspread.datasets.tables import as_table
 
 def texts(values: Iterable[Any]) -> pa.Array:
     return pa.array([as_text(value) for value in values], pa.large_string())
+
+
+def folded(names: pa.Array) -> pa.Array:
+    """Without what a slip of typing or saving changes: letter case, the Unicode form, and a final full stop."""
+    return pc.utf8_rtrim(pc.utf8_lower(pc.utf8_normalize(names, "NFKD")), ".")
 
 
 def numbered_ids(first: int, count: int) -> pa.Array:
@@ -36,7 +42,8 @@ class LabelSheet:
         """Each labelled id's class. Conflicts are errors, and so are two spellings of one class."""
         found: dict[str, tuple[str, int]] = {}
         spellings: dict[Any, tuple[str, int]] = {}
-        for node, name, line in zip(self.ids.to_pylist(), self.classes.to_pylist(), self.lines.tolist(), strict=True):
+        columns = (self.ids, self.classes, self.classes if case_sensitive else folded(self.classes))
+        for node, name, key, line in zip(*(column.to_pylist() for column in columns), self.lines.tolist(), strict=True):
             if name in ("", "-1", "-1.0"):
                 continue
             earlier, where = found.setdefault(node, (name, line))
@@ -44,7 +51,7 @@ class LabelSheet:
                 raise InputError(
                     f"{self.path}, row {line}: node {node!r} is {name!r} here, but {earlier!r} in row {where}"
                 )
-            earlier, where = spellings.setdefault(name if case_sensitive else name.casefold(), (name, line))
+            earlier, where = spellings.setdefault(key, (name, line))
             if earlier != name:
                 raise InputError(
                     f"{self.path}, row {line}: is {name!r} the class {earlier!r} of row {where}? Spell them alike, or "

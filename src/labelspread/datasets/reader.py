@@ -13,7 +13,7 @@ import scipy.sparse as sp
 
 from labelspread.datasets.cells import Cells
 from labelspread.datasets.inputs import InputError, Inputs
-from labelspread.datasets.label_sheet import LabelSheet, as_sheet, open_labels, texts
+from labelspread.datasets.label_sheet import LabelSheet, as_sheet, folded, open_labels, texts
 from labelspread.datasets.structure import Layer, read_hyperedges, read_layers, read_points
 from labelspread.graph.core import Graph
 
@@ -64,8 +64,7 @@ def read_user_data(inputs: Inputs) -> UserData:
         account.append(
             f"{data.n_nodes:,} nodes in {np.count_nonzero(sizes):,} component(s); the largest has {sizes.max():,}"
         )
-    if twins := len(ids) - len(pc.unique(pc.utf8_lower(ids))):
-        account.append(f"{twins:,} id(s) differ from another only in letter case, and are separate nodes")
+    account += [] if inputs.case_sensitive else _twins(ids)
     classes, codes, notes = _match(sheet, ids, inputs)
     return UserData(ids.to_pylist(), data, classes, codes, account + notes)
 
@@ -85,6 +84,16 @@ def _sorted(ids: pa.Array) -> pa.Array:
     """Shorter ids first, so that numbers are in order, and the order of rows in a file is of no consequence."""
     keys = pa.table({"length": pc.utf8_length(ids), "id": ids})
     return ids.take(pc.sort_indices(keys, [("length", "ascending"), ("id", "ascending")]))
+
+
+def _twins(ids: pa.Array) -> list[str]:
+    firsts = pc.index_in(keys := folded(ids), keys).to_numpy()
+    twins = np.flatnonzero(firsts != np.arange(len(ids)))
+    return [
+        f"warning: {len(twins):,} id(s) differ from another only in letter case, Unicode form or a full stop, such as "
+        f"{ids[twin].as_py()!r} and {ids[firsts[twin]].as_py()!r}; they are separate nodes"
+        for twin in twins[:1]
+    ]
 
 
 def _layered_graph(layers: list[Layer]) -> tuple[pa.Array, Graph, list[str]]:
@@ -137,7 +146,7 @@ def _match(sheet: LabelSheet, ids: pa.Array, inputs: Inputs) -> tuple[list[str],
         return InputError(f"{sheet.path}, row {sheet.lines[max(pc.index(sheet.ids, node).as_py(), 0)]}: {problem}")
 
     if strays and not inputs.case_sensitive:
-        near = pc.index_in(pc.utf8_lower(texts(strays)), pc.utf8_lower(ids)).fill_null(-1).to_numpy()
+        near = pc.index_in(folded(texts(strays)), folded(ids)).fill_null(-1).to_numpy()
         for stray in np.flatnonzero(near >= 0)[:1]:
             twin = ids[near[stray]].as_py()
             raise error(

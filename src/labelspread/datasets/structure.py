@@ -143,6 +143,10 @@ def read_points(path: Path, inputs: Inputs, labelled: pa.Array | None) -> tuple[
             f"{option('label_column')} with no labels file"
         )
     points = np.column_stack([table.numbers(number, inputs.decimal) for number in features])
+    if ids[-1].as_py().casefold().startswith(("total", "sum", "grand total")) and np.allclose(
+        points[-1], points[:-1].sum(axis=0), rtol=1e-3
+    ):
+        raise table.body.error(-1, "this row holds the totals of the others, and is no point; remove it")
     return ids, points, None if label is None else LabelSheet(path, ids, table.body.column(label), table.body.lines)
 
 

@@ -70,7 +70,11 @@ class Table:
 
     def numbers(self, column: int, decimal: str | None, absent: str = "") -> np.ndarray:
         written = self.body.column(column, absent)
-        texts = written
+        texts = pc.replace_substring(written, "−", "-")
+        if decimal is None and pc.any(pc.match_substring(texts, ",")).as_py():
+            # In a number with both marks, the last is the decimal one.
+            both = {".": r"\d,\d{3}\.", ",": r"\d\.\d{3},"}
+            decimal = next((mark for mark in both if pc.any(pc.match_substring_regex(texts, both[mark])).as_py()), None)
         if decimal is None and (row := pc.index(pc.match_substring(texts, ","), True).as_py()) >= 0:
             # A comma is a decimal mark if some number cannot be read as thousands, and none has a point.
             telling = pc.and_not(
