@@ -38,3 +38,15 @@ for name, home in labelspread.HOMES.items():
         getattr(labelspread, name)
 print({"torch", "snakemake", "matplotlib"} & set(sys.modules))"""
     assert python(code, tmp_path) == "set()\n"
+
+
+def test_a_forked_process_can_load_kernels(tmp_path):
+    program = """
+import multiprocessing, numpy, labelspread
+from labelspread import Graph
+def count(n):
+    return len(Graph(numpy.ones((n, n))).triangles)
+Graph.from_points(numpy.eye(9))
+print(multiprocessing.get_context("fork").Pool(1).map(count, [5]))
+"""
+    assert python(program, tmp_path) == "[10]\n"

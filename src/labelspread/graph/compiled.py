@@ -40,11 +40,11 @@ def kernel(function: Callable[..., Any]) -> Any:
     finally:
         numba.config.CACHE_DIR = users_folder
     compile_unlocked = dispatcher.compile
-    lock = FileLock(Path(dispatcher.stats.cache_path) / "lock", is_singleton=True)
 
     def compile_locked(signature: Any) -> Any:
         global _compile_seconds
-        with global_compiler_lock, lock:
+        # The lock is made here, because a forked process cannot use its parent's.
+        with global_compiler_lock, FileLock(Path(dispatcher.stats.cache_path) / "lock", is_singleton=True):
             # Assigned from the earlier total, so that nested compilations count once.
             before, start = _compile_seconds, time.thread_time()
             compiled = compile_unlocked(signature)
