@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from labelspread.reporting.findings import Findings
-from labelspread.reporting.style import COLOURS, panels, placeholder, plain_log_axis
+from labelspread.reporting.style import COLOURS, line_styles, panels, placeholder, plain_log_axis
 
 
 def critical_difference(study: Findings) -> Figure:
@@ -35,34 +35,19 @@ def critical_difference(study: Findings) -> Figure:
 
 
 def cost(study: Findings) -> Figure:
-    """Names stand in a column at the right, in order of accuracy, where they cannot overlap."""
     if not study.leaderboard or study.leaderboard.overall.empty:
         return placeholder()
     board = study.leaderboard.overall
     figure, (axes,) = panels(1, 1, max(2.2, 0.15 * len(board)))
     figure.set_figwidth(5.2)
-    for row, height in zip(board.itertuples(), np.linspace(0.98, 0.02, len(board)), strict=True):
-        point, colour = (max(row.seconds, 1e-5), 100 * row.mean), COLOURS[1 if row.top else 0]
-        axes.errorbar(
-            *point, 100 * np.nan_to_num(row.margin), color=colour, marker="D" if row.top else "o", linewidth=0.7
-        )
-        leader = {
-            "arrowstyle": "-",
-            "color": "0.75",
-            "linewidth": 0.4,
-            "relpos": (0, 0.5),
-            "connectionstyle": "arc,angleA=180,angleB=0,armA=0,armB=0",
-        }
-        axes.annotate(
-            study.titles[row.method],
-            point,
-            (1.06, height),
-            textcoords="axes fraction",
-            va="center",
-            arrowprops=leader,
-            weight="bold" if row.top else "normal",
-            zorder=0,
-        )
+    seconds, accuracy = board.seconds.clip(lower=1e-5).to_numpy(), 100 * board["mean"].to_numpy()
+    by_time = np.argsort(seconds)
+    axes.step(seconds[by_time], np.maximum.accumulate(accuracy[by_time]), where="post", color="0.8", linewidth=0.8)
+    for method, x, y, style in zip(board.method, seconds, accuracy, line_styles(), strict=False):
+        # Hollow, so that markers which overlap can still be told apart.
+        axes.plot(x, y, markersize=5.5, fillstyle="none", label=study.titles[method], **style | {"linestyle": ""})
+    for name, top in zip(figure.legend(loc="outside right upper", handletextpad=0).texts, board.top, strict=True):
+        name.set_fontweight("bold" if top else "normal")
     axes.set(xscale="log", xlabel="CPU seconds a fit", ylabel="mean accuracy (%)")
     plain_log_axis(axes.xaxis)
     return figure
