@@ -75,7 +75,7 @@ def collect(config: Config, root: Path) -> Record:
         "commit": commit(root),
         "environments": environments,
         "checksums": {job.data.name: dict(job.data.checksums) for pairs in found.values() for job, _ in pairs},
-        "usage": summarise_usage([job for pairs in found.values() for job, _ in pairs]),
+        "usage": summarise_usage([job for pairs in found.values() for job, _ in pairs], plan.config),
         "errors": [[*place, error] for place, error in errors.items()],
         "config": {"seed": config.seed, "leaderboard": config.leaderboard} | definitions(plan.config, list(found)),
     }
