@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 from cases import SHIPPED, blocks
 from sklearn.datasets import make_blobs
+from tqdm import tqdm
 
 from labelspread import Graph
 from labelspread.datasets import papers
@@ -46,14 +47,16 @@ def process(*command, **environment):
 def side_by_side(measure, cases):
     """The rows of every case, two cases at a time. Each takes its ratios within one process."""
     with multiprocessing.get_context("fork").Pool(2) as pool:
-        return [row for rows in pool.starmap(measure, cases, chunksize=1) for row in rows]
+        started = [pool.apply_async(measure, case) for case in cases]
+        return [row for rows in tqdm(started, disable=None) for row in rows.get()]
 
 
 @cache
 def raw(name):
     """A graph or points, and the classes: a dataset of config.yaml, or one that nothing was tuned on."""
-    if name == "blocks-20k":
-        return blocks([2500] * 8, 0.008, 14, seed=7)
+    if name.startswith("blocks"):
+        size = {"blocks-4k": 500, "blocks-20k": 2500}[name]
+        return blocks([size] * 8, 20 / size, 14, seed=7)
     if name.startswith("blobs"):
         n, features = {"blobs-100k-3d": (100_000, 3), "blobs-20k-64d": (20_000, 64)}[name]
         return make_blobs(n, features, centers=12, cluster_std=6, random_state=7)

@@ -9,7 +9,6 @@ import scipy.sparse as sp
 import torch
 from measuring import cpu_seconds, dataset, draw, figure, raw, side_by_side
 from plain import multilayer, nhols
-from scipy.spatial import KDTree
 from sklearn import neighbors, semi_supervised
 from sknetwork.classification import DiffusionClassifier
 from sknetwork.topology import count_triangles
@@ -96,7 +95,7 @@ def libraries():
     """
     dataset("MNIST")
     cases = [(_neighbours, name) for name in ("MNIST", "digits", "blobs-20k-64d", "blobs-100k-3d")]
-    cases += [(_triangles, name) for name in ("digits", "Rice31", "blocks-20k")]
+    cases += [(_triangles, name) for name in ("digits", "Rice31", "blocks-4k")]
     cases += [(_diffusions, *case) for case in (("digits", 2), ("MNIST", 0.3), ("blocks-20k", 1))]
     cases += [(_networks, *case) for case in (("digits", 2), ("Caltech36", 10), ("blobs-20k-64d", 1))]
     return sorted(side_by_side(_call, cases), key=lambda found: found["Job"])
@@ -107,7 +106,7 @@ def _neighbours(name):
     floats = points.astype(np.float32) if points.dtype == np.uint8 else points
     peers = {"scikit-learn": lambda: neighbors.kneighbors_graph(floats, 6)}
     if points.shape[1] <= 5:
-        peers["SciPy's tree, as in graphlearning"] = lambda: KDTree(points).query(points, 7)
+        peers["graphlearning"] = lambda: gl.weightmatrix.knn(points, 6, kernel="uniform")
     yield race("kNN graph", name, lambda: Graph.from_points(points), peers)
 
 
@@ -122,15 +121,17 @@ def _diffusions(name, percent):
     matrix, known = sp.csr_matrix(dataset(name).graph.adjacency), draw(dataset(name).truth, percent)
     given, labels = np.flatnonzero(known >= 0), Labels.from_codes(known, known.max() + 1)
     links, y, mask = as_tensor(matrix, "cpu"), torch.tensor(np.maximum(known, 0)), torch.tensor(known >= 0)
+    ends = torch.tensor(np.array(matrix.nonzero()), dtype=torch.int64)
     spreading = semi_supervised.LabelSpreading(lambda *_: matrix, alpha=0.9, max_iter=40, tol=0)
     peers = {
         "scikit-learn": lambda: spreading.fit(known[:, None], known),
-        "torch-geometric": lambda: models.LabelPropagation(40, 0.9)(y, links, mask),
+        "torch-geometric, CSR": lambda: models.LabelPropagation(40, 0.9)(y, links, mask),
+        "torch-geometric, edge_index": lambda: models.LabelPropagation(40, 0.9)(y, ends, mask),
         "scikit-network": lambda: DiffusionClassifier(40).fit(matrix, known),
     }
-    yield race(
-        "label spreading", name, lambda: LabelSpreading(beta=0.9, max_iter=40, tol=0).fit(Graph(matrix), known), peers
-    )
+    ours, graph = LabelSpreading(beta=0.9, max_iter=40, tol=0), Graph(matrix)
+    yield race("label spreading", name, lambda: ours.fit(Graph(matrix), known), peers)
+    yield race("label spreading, graph reused", name, lambda: ours.fit(graph, known), peers)
 
     peer = {"graphlearning": lambda: gl.ssl.poisson(matrix).fit_predict(given, known[given])}
     yield race("Poisson", name, lambda: Poisson().fit(Graph(matrix), known), peer)

@@ -7,6 +7,7 @@ import scipy.sparse as sp
 from cases import awkward_matrix, clique_edges, from_edges
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse.csgraph import dijkstra
 
 from labelspread import Graph
 from labelspread.graph.core import without_loops
@@ -88,3 +89,18 @@ def test_storing_and_pickling_keep_everything(graph):
 def test_bad_input_is_named(build, message):
     with pytest.raises(ValueError, match=message):
         build()
+
+
+@given(st.integers(0, 10**6), st.sampled_from([0, 1e-20, 0.5]))
+@pytest.mark.filterwarnings("ignore:.*not symmetric")
+def test_any_one_sided_entry_is_mirrored(seed, extra):
+    matrix, (i, j) = awkward_matrix(seed), np.random.default_rng(seed).integers(24, size=2)
+    matrix[i, j] += extra
+    np.testing.assert_array_equal(Graph(matrix).adjacency.toarray(), np.maximum(matrix, matrix.T))
+
+
+@given(st.integers(0, 10**6))
+def test_hops_are_those_of_dijkstra(seed):
+    matrix, sources = awkward_matrix(seed), np.random.default_rng(seed).integers(24, size=3)
+    expected = dijkstra(matrix, indices=sources, unweighted=True, min_only=True)
+    np.testing.assert_array_equal(Graph(matrix).hops_from(sources), expected)

@@ -7,10 +7,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 import scipy.sparse as sp
-from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.sparse.csgraph import connected_components
 
 from labelspread.graph.hyperedges import Hyperedges
 from labelspread.graph.neighbours import nearest_neighbours, neighbour_matrix
+from labelspread.graph.scans import fewest_steps, is_symmetric
 from labelspread.graph.triangles import list_triangles
 
 Shared = TypeVar("Shared")
@@ -115,7 +116,8 @@ class Graph:
 
     def hops_from(self, nodes: np.ndarray) -> np.ndarray:
         """The fewest edges or hyperedges between each node and any of `nodes`; infinite where there is no path."""
-        steps = dijkstra(self._links(), indices=nodes, unweighted=True, min_only=True)[: self.n_nodes]
+        links, sources = self._links(), np.unique(np.arange(self.n_nodes)[nodes])
+        steps = fewest_steps(links.indptr, links.indices, sources)[: self.n_nodes]
         return steps / 2 if self.hyperedges else steps
 
     def shared(self, build: Callable[..., Shared], *settings: Hashable) -> Shared:
@@ -167,8 +169,8 @@ def _checked_matrix(given: Any, name: str) -> sp.csr_array:
     matrix.eliminate_zeros()
     if matrix.nnz < 2**31:
         matrix.indices, matrix.indptr = matrix.indices.astype(np.int32, copy=False), matrix.indptr.astype(np.int32)
-    if (asymmetry := abs(matrix - matrix.T)).nnz:
-        if asymmetry.max() > 1e-9 * matrix.max():
+    if not is_symmetric(matrix.indptr, matrix.indices, matrix.data):
+        if abs(matrix - matrix.T).max() > 1e-9 * matrix.max():
             warnings.warn(f"{name} is not symmetric: each edge takes its larger weight, both ways", stacklevel=3)
         matrix = sp.csr_array(matrix.maximum(matrix.T)).sorted_indices()
     return matrix

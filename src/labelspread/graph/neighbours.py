@@ -1,20 +1,24 @@
 """Nearest neighbours: exact and deterministic up to a stated size, approximate above it."""
 
+from functools import cache
 from typing import Any
 
 import numba
 import numpy as np
 import scipy.sparse as sp
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from labelspread.graph.compiled import kernel, threaded
 
 EXACT_UP_TO = 200_000  # points; with at most FEW_FEATURES, the exact search is the faster one at any size
 FEW_FEATURES = 8
+TREE_FEATURES = 5  # up to here a k-d tree is quickest
 COMPONENTS = 128
 BLOCK = 256
 # Relative error allowed for in float32 bounds; a product of COMPONENTS terms errs by under 2e-5.
 SLACK = 1e-4
+
+_thread_pools = cache(ThreadpoolController)  # finding them takes longer than a small search
 
 
 def nearest_neighbours(points: Any, count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -26,6 +30,8 @@ def nearest_neighbours(points: Any, count: int) -> tuple[np.ndarray, np.ndarray]
 
         distances, indices = NearestNeighbors(n_neighbors=count).fit(points).kneighbors()
         return indices, distances
+    if points.shape[1] <= TREE_FEATURES and (found := _by_tree(points, count)):
+        return found
     return _exact(_compact(points), count)
 
 
@@ -56,6 +62,20 @@ def _approximate(points: Any, count: int) -> tuple[np.ndarray, np.ndarray]:
     indices, distances = NNDescent(points, n_neighbors=max(count + 1, 20), random_state=0, n_jobs=1).neighbor_graph
     others = np.argsort(indices == np.arange(len(indices))[:, None], axis=1, kind="stable")[:, :count]
     return np.take_along_axis(indices, others, 1), np.take_along_axis(distances, others, 1).astype(np.float64)
+
+
+def _by_tree(points: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray] | None:
+    """None if any distances tie, since a tree breaks ties in no set order."""
+    from scipy.spatial import KDTree
+
+    tree = KDTree(points, leafsize=16, balanced_tree=False)
+    # Asking in the tree's own order keeps its nodes in the cache. A sample shows most ties sooner.
+    for rows in (tree.indices[:: 1 + len(points) // 100], tree.indices):
+        distances, indices = tree.query(points[rows], count + 2, workers=numba.get_num_threads())
+        if (distances[:, 1:] <= distances[:, :-1] * (1 + 1e-12)).any():
+            return None
+    places = np.argsort(tree.indices)
+    return indices[places, 1:-1], distances[places, 1:-1]
 
 
 def _compact(points: np.ndarray) -> np.ndarray:
@@ -119,7 +139,7 @@ def _exact(points: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
                 bounds = queries @ targets[other]
                 reach = _measure(points, rows, blocks[other], bounds, norms, shrink, indices, squares)
 
-    with threadpool_limits(1):
+    with _thread_pools().limit(limits=1):
         threaded(search, range(len(blocks)))
     return indices, np.sqrt(squares)
 

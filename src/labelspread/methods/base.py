@@ -161,9 +161,9 @@ class Method(ClassifierMixin, BaseEstimator):
         totals = mass.sum(axis=1, keepdims=True)
         return np.divide(mass, totals, out=np.full(scores.shape, 1 / scores.shape[1]), where=totals > 0)
 
-    def uninformed(self, graph: Graph, labels: Labels) -> np.ndarray | bool:
-        """Nodes whose scores owe nothing to the labels, although a path leads to them."""
-        return False
+    def reach(self) -> float:
+        """The most hops that a label travelled in the last `spread`. Scores further away owe nothing to it."""
+        return np.inf
 
     def _tune(self, graph: Graph, labels: Labels) -> Setting:
         """The first setting with the best mean accuracy over random half splits."""
@@ -188,8 +188,8 @@ class Method(ClassifierMixin, BaseEstimator):
             return np.zeros(graph.n_nodes, np.int8)
         best = scores.max(axis=1, keepdims=True)
         tied = (scores >= best - TIE * np.abs(best)).sum(axis=1) > 1
-        reached = np.isin(graph.components, graph.components[labels.nodes])
-        return np.where(reached, 2 * (tied | self.uninformed(graph, labels)), 3)
+        hops = graph.hops_from(labels.nodes)
+        return np.where(np.isfinite(hops), 2 * (tied | (hops > self.reach())), 3)
 
     def _decide(self, scores: np.ndarray, status: np.ndarray, codes: np.ndarray) -> None:
         given, best, silent = np.flatnonzero(codes != UNKNOWN), scores.argmax(axis=1), status > 0

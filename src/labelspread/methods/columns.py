@@ -12,7 +12,7 @@ from labelspread.graph.compiled import kernel, threaded
 from labelspread.graph.core import Graph
 from labelspread.methods.base import Method, Setting, Split, require
 from labelspread.methods.labels import Labels
-from labelspread.methods.lanes import LANES, lane_values
+from labelspread.methods.lanes import AHEAD, LANES, lane_values, prefetch
 from labelspread.methods.layout import Layout
 
 # Reads the current scores of some rows of the layout, in some lanes.
@@ -48,9 +48,8 @@ class ColumnMethod(Method):
             warnings.warn(f"no convergence after {self.n_iter_} iterations", ConvergenceWarning, stacklevel=2)
         return scores.T
 
-    def uninformed(self, graph: Graph, labels: Labels) -> np.ndarray:
-        # Beyond the labels' reach, only smoothing can differ between classes.
-        return graph.hops_from(labels.nodes) > self.n_iter_
+    def reach(self) -> float:
+        return self.n_iter_
 
     def validation_scores(self, graph: Graph, splits: list[Split], settings: list[Setting]) -> list[list[np.ndarray]]:
         if not settings[0].keys() <= set(self.lane_parameters):
@@ -100,7 +99,17 @@ class ColumnMethod(Method):
 
 
 def read_block(block: np.ndarray) -> Reader:
-    return lambda rows, lanes: block.take(rows, axis=0).take(lanes, axis=1)
+    return lambda rows, lanes: _gather(block, rows, lanes)
+
+
+@kernel
+def _gather(block: np.ndarray, rows: np.ndarray, lanes: np.ndarray) -> np.ndarray:
+    values = np.empty((len(rows), len(lanes)), block.dtype)
+    for place, row in enumerate(rows):
+        prefetch(block, rows[min(place + AHEAD, len(rows) - 1)])
+        for column, lane in enumerate(lanes):
+            values[place, column] = block[row, lane]
+    return values
 
 
 @kernel

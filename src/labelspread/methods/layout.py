@@ -39,17 +39,16 @@ class Layout:
             lengths = np.diff(starts)[clustered]
             self.order = clustered[np.lexsort((lengths, np.arange(self.n) // WINDOW))].astype(np.int64)
             unit = graph.adjacency.data.max(initial=0) or 1.0
-        self.position = np.argsort(self.order)
+        self.position = np.empty_like(self.order)
+        self.position[self.order] = np.arange(self.n)
         self.degrees = graph.degrees[self.order] / unit
         if not graph.hyperedges:
             self.matrix = self.renumbered(graph.adjacency)
             self.matrix.data /= unit
 
     def renumbered(self, matrix: sp.csr_array) -> sp.csr_array:
-        rows = matrix[self.order]
-        return sp.csr_array(
-            (rows.data, self.position.astype(rows.indices.dtype)[rows.indices], rows.indptr), rows.shape
-        )
+        entries = _renumber(matrix.indptr, matrix.indices, matrix.data, self.order, self.position.astype(np.int32))
+        return sp.csr_array(entries, matrix.shape)
 
     def operator(self, left: np.ndarray, right: np.ndarray) -> Operator:
         """diag(left) A diag(right). The clique expansion of hyperedges is never formed."""
@@ -74,7 +73,7 @@ class Layout:
 def matrix_operator(matrix: sp.csr_array, left: np.ndarray, right: np.ndarray) -> Operator:
     """diag(left) matrix diag(right)."""
     starts, columns = matrix.indptr.astype(np.int64), padded(matrix.indices.astype(np.uint32))
-    values = (np.repeat(left, np.diff(starts)) * matrix.data * right[columns]).astype(np.float32)
+    values = _scaled(starts, columns, matrix.data, left, right)
     return lambda x, out, lane_scale: _multiply(starts, columns, values, x, out, lane_scale)
 
 
@@ -115,6 +114,31 @@ def _by_clusters(starts: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
                 taken_around[other], nodes[size], below[size] = count + 1, other, tops[count + 1]
                 tops[count + 1], size, level = size, size + 1, max(level, count + 1)
     return order
+
+
+@kernel
+def _renumber(
+    indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, order: np.ndarray, position: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    starts, columns, values = np.zeros_like(indptr), np.empty_like(indices), np.empty_like(data)
+    for row, node in enumerate(order):
+        starts[row + 1] = starts[row] + indptr[node + 1] - indptr[node]
+    for node, row in enumerate(position):
+        shift = starts[row] - indptr[node]
+        for entry in range(indptr[node], indptr[node + 1]):
+            columns[entry + shift], values[entry + shift] = position[indices[entry]], data[entry]
+    return values, columns, starts
+
+
+@kernel
+def _scaled(
+    starts: np.ndarray, columns: np.ndarray, data: np.ndarray, left: np.ndarray, right: np.ndarray
+) -> np.ndarray:
+    values = np.empty(len(data), np.float32)
+    for row in range(len(left)):
+        for entry in range(starts[row], starts[row + 1]):
+            values[entry] = left[row] * data[entry] * right[columns[entry]]
+    return values
 
 
 @kernel
