@@ -75,12 +75,11 @@ methods:
     torch: true
     params: {width: 16, dropout: 0.5}
     protocol: *brief
-  gcn-plain: {<<: *gcn, title: "GCN, plain layers", params: {width: 64, dropout: 0, shortcut: false}, mem_mb: 1400}
+  gcn-plain: {<<: *gcn, title: "GCN, plain layers", params: {width: 64, dropout: 0, shortcut: false}}
   graphsage-plain:
     <<: *graphsage
     title: GraphSAGE, plain layers
     params: {width: 16, dropout: 0.5, shortcut: false}
-    mem_mb: 1400
   gcn-trained: {class: labelspread.GCN, title: GCN trained, torch: true}
   graphsage-trained: {class: labelspread.GraphSAGE, title: GraphSAGE trained, torch: true}
   planetoid: {class: labelspread.Planetoid, title: Planetoid}
@@ -168,8 +167,8 @@ studies:
       htv: {params: {beta: 0.5}}
       gcn: &rate {params: {learning_rates: [0.01], weight_decays: [0]}}
       graphsage: *rate
-      # Plain layers hold the one-hot features as a dense n × n matrix.
-      gcn-plain: {<<: *rate, skip: [n=30000], trials_at: {n=10000: 2}}
+      # Plain layers hold the one-hot features as a dense n × n matrix: over 2 GB at 10,000 nodes.
+      gcn-plain: {<<: *rate, skip: [n=10000, n=30000]}
       graphsage-plain: {<<: *rate, skip: [n=10000, n=30000], trials_at: {n=3000: 2}}
     outputs: [runtime]
 

@@ -8,6 +8,7 @@ from labelspread.experiments.config import Config
 from labelspread.experiments.plan import Job
 
 LEADERBOARD = "trials leaderboard"
+PAUSE = 15  # seconds with no job running; a longer gap lies between two commands
 
 
 def usage_path(output: Path) -> Path:
@@ -15,9 +16,9 @@ def usage_path(output: Path) -> Path:
 
 
 def summarise_usage(jobs: list[Job], config: Config) -> dict[str, Any]:
-    """Totals by rule, the span from the first job to the last, and the longest chain of jobs outside timed studies.
+    """Totals by rule, the wall time, and the longest chain of jobs outside timed studies.
 
-    The leaderboard's jobs come from a command of their own, so they count as one rule, outside the span.
+    The leaderboard's jobs come from a command of their own, so they count as one rule, outside the wall time.
     """
     by_rule: dict[str, dict[Path, dict[str, float]]] = {}
     chains = [0.0]
@@ -41,5 +42,13 @@ def summarise_usage(jobs: list[Job], config: Config) -> dict[str, Any]:
         }
         for rule, outputs in by_rule.items()
     }
-    span = max((used["end"] for used in everything), default=0) - min((used["start"] for used in everything), default=0)
-    return {"rules": rules, "span_seconds": round(span), "longest_chain_seconds": round(max(chains))}
+    return {"rules": rules, "wall_seconds": _wall_seconds(everything), "longest_chain_seconds": round(max(chains))}
+
+
+def _wall_seconds(jobs: list[dict[str, float]]) -> int:
+    """From the first job to the last, less the pauses of a run that was resumed."""
+    total = busy_until = 0.0
+    for start, end in sorted((used["start"], used["end"]) for used in jobs):
+        total += max(0, end - (start if start > busy_until + PAUSE else busy_until))
+        busy_until = max(busy_until, end)
+    return round(total)
