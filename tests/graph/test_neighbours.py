@@ -43,6 +43,13 @@ def test_sparse_points_have_the_neighbours_of_dense_ones():
     np.testing.assert_array_equal(nearest_neighbours(points, 4)[0], brute_force(points.toarray(), 4))
 
 
+@given(st.integers(0, 10**6), st.sampled_from([0.003, 0.03, 0.5]))
+def test_sparse_whole_numbers_are_exact_with_empty_rows_negative_values_and_ties(seed, density):
+    rng = np.random.default_rng(seed)
+    points = rng.integers(-2, 3, (300, 60)) * (rng.random((300, 60)) < density)
+    np.testing.assert_array_equal(nearest_neighbours(sp.csr_array(points), 6)[0], brute_force(points, 6))
+
+
 def test_above_the_stated_size_nearly_all_neighbours_are_found(monkeypatch):
     monkeypatch.setattr(neighbours, "EXACT_UP_TO", 1000)
     points = load_digits().data + np.random.default_rng(1).normal(0, 0.01, (1797, 64))

@@ -26,10 +26,7 @@ def nearest_neighbours(points: Any, count: int) -> tuple[np.ndarray, np.ndarray]
     if points.shape[0] > EXACT_UP_TO and points.shape[1] > FEW_FEATURES:
         return _approximate(points, count)
     if sp.issparse(points):
-        from sklearn.neighbors import NearestNeighbors
-
-        distances, indices = NearestNeighbors(n_neighbors=count).fit(points).kneighbors()
-        return indices, distances
+        return _exact_sparse(points, count)
     if points.shape[1] <= TREE_FEATURES and (found := _by_tree(points, count)):
         return found
     return _exact(_compact(points), count)
@@ -124,8 +121,7 @@ def _exact(points: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     targets = [np.column_stack([-2 * sketch[block], norms[block]]).T.astype(np.float32, order="C") for block in blocks]
     low = np.array([sketch[block, :16].min(axis=0) for block in blocks])
     high = np.array([sketch[block, :16].max(axis=0) for block in blocks])
-    indices = np.full((len(points), count), len(points), dtype=np.int64)
-    squares = np.full((len(points), count), np.inf)
+    indices, squares = _none_yet(len(points), count)
     shrink = (1 + SLACK) / scale**2
 
     def search(own: int) -> None:
@@ -142,6 +138,72 @@ def _exact(points: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     with _thread_pools().limit(limits=1):
         threaded(search, range(len(blocks)))
     return indices, np.sqrt(squares)
+
+
+def _exact_sparse(points: Any, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Only rows that share a feature need a product. Of all the others, the shortest are the nearest."""
+    matrix, n = sp.csr_array(points, dtype=np.float64), points.shape[0]
+    rows, columns = ((side.indptr, side.indices.astype(np.uint32), side.data) for side in (matrix, matrix.tocsc()))
+    norms = matrix.multiply(matrix) @ np.ones(matrix.shape[1])
+    by_norm, found = np.argsort(norms, kind="stable"), _none_yet(n, count)
+    threaded(lambda first: _measure_sparse(first, rows, columns, norms, by_norm, *found), range(0, n, BLOCK))
+    return found[0], np.sqrt(found[1])
+
+
+def _none_yet(n: int, count: int) -> tuple[np.ndarray, np.ndarray]:
+    return np.full((n, count), n, dtype=np.int64), np.full((n, count), np.inf)
+
+
+@kernel
+def _insert(indices: np.ndarray, squares: np.ndarray, i: int, j: int, square: float) -> None:
+    """Put j in its place among i's neighbours, if it beats the worst of them."""
+    last = indices.shape[1] - 1
+    place = last + 1
+    while place > 0 and (square, j) < (squares[i, place - 1], indices[i, place - 1]):
+        place -= 1
+        if place < last:
+            squares[i, place + 1], indices[i, place + 1] = squares[i, place], indices[i, place]
+    if place <= last:
+        squares[i, place], indices[i, place] = square, j
+
+
+@kernel
+def _measure_sparse(
+    first: int,
+    rows: Any,
+    columns: Any,
+    norms: np.ndarray,
+    by_norm: np.ndarray,
+    indices: np.ndarray,
+    squares: np.ndarray,
+) -> None:
+    (row_starts, features, values), (column_starts, owners, column_values), n = rows, columns, len(norms)
+    products, listed_for, listed = np.zeros(n), np.full(n, -1), np.empty(n, np.int64)
+    for i in range(first, min(first + BLOCK, n)):
+        entries, work, size = range(row_starts[i], row_starts[i + 1]), 0, 0
+        for entry in entries:
+            start, end = np.uint64(column_starts[features[entry]]), np.uint64(column_starts[features[entry] + 1])
+            work += np.int64(end - start)
+            for place in range(start, end):
+                products[owners[place]] += values[entry] * column_values[place]
+        # With many products, measuring every row is quicker than listing those that have one.
+        if work < n // 4:
+            for entry in entries:
+                for place in range(column_starts[features[entry]], column_starts[features[entry] + 1]):
+                    if listed_for[owners[place]] != i:
+                        listed_for[owners[place]], listed[size] = i, owners[place]
+                        size += 1
+            for j in by_norm[: size + indices.shape[1] + 1]:
+                if listed_for[j] != i:
+                    listed[size] = j
+                    size += 1
+        worst = np.inf
+        for place in range(size or n):
+            j = listed[place] if size else place
+            square, products[j] = max(norms[i] + norms[j] - 2 * products[j], 0.0), 0
+            if square <= worst and j != i:
+                _insert(indices, squares, i, j, square)
+                worst = squares[i, -1]
 
 
 @kernel
@@ -191,14 +253,7 @@ def _measure(
         limit = numba.float32(squares[i, last] * shrink - norms[i])
         for c in range(len(columns) if _count_below(bounds[r], limit) else 0):
             if bounds[r, c] <= limit and columns[c] != i:
-                j, place = columns[c], last + 1
-                square = _squared_distance(points, i, j)
-                while place > 0 and (square, j) < (squares[i, place - 1], indices[i, place - 1]):
-                    place -= 1
-                    if place < last:
-                        squares[i, place + 1], indices[i, place + 1] = squares[i, place], indices[i, place]
-                if place <= last:
-                    squares[i, place], indices[i, place] = square, j
-                    limit = numba.float32(squares[i, last] * shrink - norms[i])
+                _insert(indices, squares, i, columns[c], _squared_distance(points, i, columns[c]))
+                limit = numba.float32(squares[i, last] * shrink - norms[i])
         reach = max(reach, squares[i, last] * shrink)
     return reach

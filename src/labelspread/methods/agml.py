@@ -2,7 +2,6 @@
 
 import numpy as np
 import scipy.sparse as sp
-from sklearn import config_context
 
 from labelspread.graph.core import Graph
 from labelspread.graph.neighbours import nearest_neighbours, neighbour_matrix
@@ -40,8 +39,7 @@ class AGML(Method):
 def _rebuilt_laplacians(graph: Graph) -> list[sp.csr_array]:
     laplacians = []
     for layer in graph.layers:
-        with config_context(working_memory=16):  # megabytes of distances at a time
-            indices, distances = nearest_neighbours(layer / (layer.max() or 1), min(NEIGHBOURS + 1, graph.n_nodes - 1))
+        indices, distances = nearest_neighbours(layer / (layer.max() or 1), min(NEIGHBOURS + 1, graph.n_nodes - 1))
         margins = distances[:, -1:] ** 2 - distances**2
         directed = neighbour_matrix(indices, margins / (margins.sum(axis=1, keepdims=True) + 2.2e-16))
         laplacians.append(sp.csr_array(sp.eye_array(graph.n_nodes) - normalised(directed + directed.T)))
