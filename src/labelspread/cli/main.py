@@ -1,6 +1,7 @@
 """Arguments and exit codes. Each command imports what it needs only when it runs, so that `--help` answers at once."""
 
 import argparse
+import gc
 import os
 import sys
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from labelspread.datasets.inputs import InputError, Inputs
-from labelspread.pipeline.project import project_root
+from labelspread.pipeline.project import RARE_COLLECTIONS, project_root
 
 
 def parser() -> argparse.ArgumentParser:
@@ -44,6 +45,7 @@ def main(arguments: list[str] | None = None) -> None:
     if arguments[:1] == ["run"]:
         return run_workflow(arguments[1:])
     options = parser().parse_args(arguments)
+    gc.set_threshold(RARE_COLLECTIONS)
     from labelspread.experiments.config import explain
 
     try:

@@ -6,7 +6,6 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-import requests
 import yaml
 
 from labelspread.datasets.files import replacing, sha256
@@ -60,6 +59,8 @@ def _copy(address: str, path: Path, timeout: float) -> None:
     if not address.startswith(("http://", "https://")):
         shutil.copyfile(Path(address.removeprefix("file://")).expanduser(), path)
         return
+    import requests  # slow to import, and most jobs download nothing
+
     for attempt in range(1, ATTEMPTS + 1):
         try:
             return _stream(address, path, timeout)
@@ -70,6 +71,8 @@ def _copy(address: str, path: Path, timeout: float) -> None:
 
 
 def _stream(address: str, path: Path, timeout: float) -> None:
+    import requests
+
     start = time.monotonic()
     with requests.get(address, stream=True, timeout=timeout) as response, path.open("wb") as file:
         response.raise_for_status()

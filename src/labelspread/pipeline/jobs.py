@@ -1,5 +1,6 @@
 """The body of each rule. Heavy libraries are imported only after the job's thread limits are set."""
 
+import gc
 import os
 import resource
 import sys
@@ -15,7 +16,7 @@ from labelspread.experiments.config import parse_config
 from labelspread.experiments.parts import run_job, write_json
 from labelspread.experiments.plan import Data, Plan
 from labelspread.experiments.usage import usage_path
-from labelspread.pipeline.project import project_root
+from labelspread.pipeline.project import RARE_COLLECTIONS, project_root
 
 THREAD_LIMITS = (
     "OMP_NUM_THREADS",
@@ -38,6 +39,7 @@ def run(body: Callable[[Any, Plan], Any], rule: Any) -> None:
         os.dup2(log.fileno(), 1)
         os.dup2(log.fileno(), 2)
     limit_threads(max(rule.threads, 1))
+    gc.set_threshold(RARE_COLLECTIONS)
     sys.path.append(str(Path.cwd()))  # for users' own methods
     plan = Plan(parse_config(rule.config), project_root())
     try:

@@ -4,6 +4,9 @@ from pathlib import Path
 
 import labelspread
 
+# For gc.set_threshold. At the default, collecting garbage takes a third of the time of the imports.
+RARE_COLLECTIONS = 50_000
+
 
 def project_root() -> Path:
     package = Path(labelspread.__file__).parent
