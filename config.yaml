@@ -167,8 +167,8 @@ studies:
       htv: {params: {beta: 0.5}}
       gcn: &rate {params: {learning_rates: [0.01], weight_decays: [0]}}
       graphsage: *rate
-      # Plain layers hold the one-hot features as a dense n × n matrix: over 2 GB at 10,000 nodes.
-      gcn-plain: {<<: *rate, skip: [n=10000, n=30000]}
+      # Plain layers hold one-hot features as a dense n × n matrix, and GraphSAGE reads a row of it for each edge.
+      gcn-plain: {<<: *rate, skip: [n=30000]}
       graphsage-plain: {<<: *rate, skip: [n=10000, n=30000], trials_at: {n=3000: 2}}
     outputs: [runtime]
 

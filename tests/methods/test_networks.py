@@ -3,13 +3,14 @@ import copy
 import numpy as np
 import pytest
 import torch
-from cases import awkward_matrix, blocks, reveal
+from cases import accuracy, awkward_matrix, blocks, reveal
 
-from labelspread import GCN, Graph
+from labelspread import GCN, Graph, GraphSAGE
 from labelspread.methods.network_layers import GCNLayers, SAGELayers
 from labelspread.methods.planetoid import Classifier
 
 FEATURES = np.random.default_rng(1).normal(size=(24, 5))
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
 
 @pytest.mark.parametrize("features", [None, FEATURES], ids=["one-hot", "features"])
@@ -24,6 +25,33 @@ def test_the_shortcut_has_the_logits_and_gradients_of_the_plain_layers(layers, f
         logits.square().sum().backward()
         results.append([logits.detach(), *(weights.grad.clone() for weights in network.parameters())])
     torch.testing.assert_close(*results, atol=1e-5, rtol=1e-4)
+
+
+@needs_gpu
+@pytest.mark.parametrize("features", [None, FEATURES], ids=["one-hot", "features"])
+@pytest.mark.parametrize("view", ["whole_graph", "around"])
+@pytest.mark.parametrize("layers", [GCNLayers, SAGELayers])
+def test_a_gpu_gives_the_logits_and_gradients_of_the_cpu(layers, view, features):
+    graph, nodes = Graph(awkward_matrix(1), features), np.array([0, 4, 22, 23])
+    torch.manual_seed(1)
+    network, results = layers(24 if features is None else 5, 8, 3, dropout=0), []
+    for device in ("cpu", "cuda"):
+        placed = copy.deepcopy(network).to(device)
+        logits = getattr(layers, view)(graph, True, nodes, device)(placed)
+        logits.square().sum().backward()
+        results.append([logits.detach().cpu(), *(weights.grad.cpu() for weights in placed.parameters())])
+    torch.testing.assert_close(*results, atol=1e-5, rtol=1e-4)
+
+
+@needs_gpu
+@pytest.mark.parametrize("shortcut", [True, False])
+@pytest.mark.parametrize("network", [GCN, GraphSAGE])
+def test_a_fit_on_a_gpu_is_accurate_and_repeats_exactly(network, shortcut):
+    graph, truth = blocks((150, 150, 150))
+    known = reveal(truth, 40)
+    first, second = (network(device="cuda", shortcut=shortcut).fit(graph, known) for _ in range(2))
+    assert accuracy(first, truth, known) > 0.8
+    np.testing.assert_array_equal(first.scores_, second.scores_)
 
 
 def test_a_fit_leaves_torchs_own_random_state_alone():

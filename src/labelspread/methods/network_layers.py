@@ -56,6 +56,11 @@ def node_inputs(graph: Graph, standardise: bool) -> Any:
     return (graph.features - graph.features.mean(axis=0)) / np.where(spread > 0, spread, 1)
 
 
+def _dense_inputs(graph: Graph, standardise: bool) -> torch.Tensor:
+    inputs = graph.shared(node_inputs, standardise).astype(np.float32)
+    return torch.from_numpy(inputs.toarray() if sp.issparse(inputs) else inputs)
+
+
 class TwoLayers(torch.nn.Module):
     """layer → ReLU → dropout → layer. Subclasses add the shortcut, which equals the plain layers at chosen nodes."""
 
@@ -70,8 +75,7 @@ class TwoLayers(torch.nn.Module):
 
     @classmethod
     def whole_graph(cls, graph: Graph, standardise: bool, nodes: np.ndarray, device: str) -> View:
-        inputs = graph.shared(node_inputs, standardise)
-        inputs = as_tensor(inputs.toarray() if sp.issparse(inputs) else inputs, device)
+        inputs = graph.shared(_dense_inputs, standardise).to(device)
         links = as_tensor(cls.links(graph), device)
         return lambda network: network.second(network.activate(network.first(inputs, links)), links)[nodes]
 
