@@ -52,6 +52,7 @@ def test_a_fit_on_a_gpu_is_accurate_and_repeats_exactly(network, shortcut):
     first, second = (network(device="cuda", shortcut=shortcut).fit(graph, known) for _ in range(2))
     assert accuracy(first, truth, known) > 0.8
     np.testing.assert_array_equal(first.scores_, second.scores_)
+    assert not torch.are_deterministic_algorithms_enabled()
 
 
 def test_a_fit_leaves_torchs_own_random_state_alone():

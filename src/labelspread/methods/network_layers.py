@@ -2,18 +2,28 @@
 
 import warnings
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import scipy.sparse as sp
 import torch
 from torch.nn.functional import embedding_bag
 from torch_geometric.nn import GCNConv, SAGEConv
+from torch_geometric.utils import scatter
 
 from labelspread.graph.core import Graph, without_loops
 
 # Logits of some nodes, from a network's current weights.
 View = Callable[["TwoLayers"], torch.Tensor]
+
+
+def on_gpu(device: str) -> bool:
+    """There, torch's sparse products vary from run to run and lack a maximum, so we gather by index instead."""
+    return torch.device(device).type == "cuda"
+
+
+def _indices(device: str, *arrays: Any) -> list[torch.Tensor]:
+    return [torch.tensor(np.asarray(array), dtype=torch.int64, device=device) for array in arrays]
 
 
 def as_tensor(matrix: Any, device: str) -> torch.Tensor:
@@ -40,9 +50,15 @@ class _Product(torch.autograd.Function):
 
 
 def _times(matrix: Any, device: str) -> Callable[[torch.Tensor], torch.Tensor]:
-    forward, backward = as_tensor(matrix, device), as_tensor(matrix.T, device)
     if not sp.issparse(matrix):
-        return forward.matmul
+        return as_tensor(matrix, device).matmul
+    if on_gpu(device):
+        rows = sp.csr_array(matrix)
+        (columns, starts), values = _indices(device, rows.indices, rows.indptr[:-1]), as_tensor(rows.data, device)
+        return lambda weights: embedding_bag(
+            columns, weights.contiguous(), starts, mode="sum", per_sample_weights=values
+        )
+    forward, backward = as_tensor(matrix, device), as_tensor(matrix.T, device)
     return lambda weights: _Product.apply(forward, backward, weights)
 
 
@@ -64,6 +80,8 @@ def _dense_inputs(graph: Graph, standardise: bool) -> torch.Tensor:
 class TwoLayers(torch.nn.Module):
     """layer → ReLU → dropout → layer. Subclasses add the shortcut, which equals the plain layers at chosen nodes."""
 
+    weighted: ClassVar[bool]
+
     def __init__(self, n_inputs: int, width: int, n_classes: int, dropout: float) -> None:
         super().__init__()
         self.first, self.second, self.dropout = self.layer(n_inputs, width), self.layer(width, n_classes), dropout
@@ -76,11 +94,17 @@ class TwoLayers(torch.nn.Module):
     @classmethod
     def whole_graph(cls, graph: Graph, standardise: bool, nodes: np.ndarray, device: str) -> View:
         inputs = graph.shared(_dense_inputs, standardise).to(device)
-        links = as_tensor(cls.links(graph), device)
-        return lambda network: network.second(network.activate(network.first(inputs, links)), links)[nodes]
+        edges = cls.links(graph).tocoo()
+        if on_gpu(device):
+            links = _indices(device, edges.coords) + [as_tensor(edges.data, device)] * cls.weighted
+        else:
+            links = [as_tensor(edges, device)]
+        return lambda network: network.second(network.activate(network.first(inputs, *links)), *links)[nodes]
 
 
 class GCNLayers(TwoLayers):
+    weighted = True
+
     @staticmethod
     def layer(n_inputs: int, n_outputs: int) -> torch.nn.Module:
         return GCNConv(n_inputs, n_outputs, add_self_loops=False)
@@ -111,6 +135,8 @@ class GCNLayers(TwoLayers):
 
 
 class SAGELayers(TwoLayers):
+    weighted = False
+
     @staticmethod
     def layer(n_inputs: int, n_outputs: int) -> torch.nn.Module:
         return SAGEConv(n_inputs, n_outputs, aggr="max")
@@ -144,7 +170,8 @@ class SAGELayers(TwoLayers):
 
 
 def _neighbour_maximum(links: sp.csr_array, device: str) -> Callable[[torch.Tensor], torch.Tensor]:
-    columns, starts = (
-        torch.tensor(part, dtype=torch.int64, device=device) for part in (links.indices, links.indptr[:-1])
-    )
+    if on_gpu(device):
+        rows, columns = _indices(device, *links.tocoo().coords)
+        return lambda values: scatter(values[columns], rows, dim_size=links.shape[0], reduce="max")
+    columns, starts = _indices(device, links.indices, links.indptr[:-1])
     return lambda values: embedding_bag(columns, values, starts, mode="max")

@@ -2,7 +2,8 @@
 
 import copy
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import ClassVar
 
 import numpy as np
@@ -12,7 +13,7 @@ from scipy.special import softmax
 from labelspread.graph.core import Graph
 from labelspread.methods.base import Method, require
 from labelspread.methods.labels import Labels
-from labelspread.methods.network_layers import GCNLayers, SAGELayers, TwoLayers, View, node_inputs
+from labelspread.methods.network_layers import GCNLayers, SAGELayers, TwoLayers, View, node_inputs, on_gpu
 
 
 class Network(Method):
@@ -48,8 +49,8 @@ class Network(Method):
         require(0 <= self.dropout < 1, "dropout", self.dropout, "at least 0 and below 1")
         pairs = len(self.learning_rates) * len(self.weight_decays)
         require(pairs == 1 or (pairs and self.stop_at is not None), "stop_at", self.stop_at, "set, to choose a rate")
-        on_gpu = torch.device(self.device).type == "cuda"
-        require(not on_gpu or torch.cuda.is_available(), "device", self.device, "one that this machine has")
+        present = not on_gpu(self.device) or torch.cuda.is_available()
+        require(present, "device", self.device, "one that this machine has")
 
     def prepare(self, graph: Graph) -> None:
         if self.shortcut:
@@ -74,13 +75,12 @@ class Network(Method):
         def accuracy(network: TwoLayers) -> float:
             return float((_evaluate(network, validation).argmax(axis=1) == held.classes).mean())
 
-        with torch.random.fork_rng(devices=None if torch.device(self.device).type == "cuda" else []):
-            torch.manual_seed(rng.integers(2**32))
+        with _repeatable(int(rng.integers(2**32)), self.device):
             runs = [
                 self._train(self.layers(*shape, self.dropout).to(self.device), training, targets, accuracy, *rates)
                 for rates in itertools.product(self.learning_rates, self.weight_decays)
             ]
-        return _evaluate(max(runs, key=lambda run: run[0])[1], view(np.arange(graph.n_nodes)))
+            return _evaluate(max(runs, key=lambda run: run[0])[1], view(np.arange(graph.n_nodes)))
 
     def _train(
         self,
@@ -104,6 +104,18 @@ class Network(Method):
         if best_weights:
             network.load_state_dict(best_weights)
         return best, network
+
+
+@contextmanager
+def _repeatable(seed: int, device: str) -> Iterator[None]:
+    """Seeds torch and fixes the order of a GPU's sums, then gives the caller's own settings back."""
+    switch = on_gpu(device) and not torch.are_deterministic_algorithms_enabled()
+    with torch.random.fork_rng(devices=None if on_gpu(device) else []), ExitStack() as restore:
+        torch.manual_seed(seed)
+        if switch:
+            torch.use_deterministic_algorithms(True)
+            restore.callback(torch.use_deterministic_algorithms, False)
+        yield
 
 
 def _evaluate(network: TwoLayers, view: View) -> np.ndarray:
