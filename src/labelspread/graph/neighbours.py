@@ -180,7 +180,7 @@ def _measure_sparse(
     (row_starts, features, values), (column_starts, owners, column_values), n = rows, columns, len(norms)
     products, listed_for, listed = np.zeros(n), np.full(n, -1), np.empty(n, np.int64)
     for i in range(first, min(first + BLOCK, n)):
-        entries, work, size = range(row_starts[i], row_starts[i + 1]), 0, 0
+        entries, work, size = range(row_starts[i], row_starts[i + 1]), np.int64(0), 0
         for entry in entries:
             start, end = np.uint64(column_starts[features[entry]]), np.uint64(column_starts[features[entry] + 1])
             work += np.int64(end - start)

@@ -109,7 +109,7 @@ def _by_clusters(starts: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
                 node, tops[level] = nodes[entry] if taken_around[nodes[entry]] == level else -1, below[entry]
         order[place], taken_around[node] = node, -1
         for other in neighbours[starts[node] : starts[node + 1]]:
-            count = taken_around[other]
+            count = int(taken_around[other])
             if 0 <= count < MOST_COUNTED:
                 taken_around[other], nodes[size], below[size] = count + 1, other, tops[count + 1]
                 tops[count + 1], size, level = size, size + 1, max(level, count + 1)
