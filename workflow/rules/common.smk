@@ -19,7 +19,6 @@ if workflow.resource_settings.nodes is None and "mem_mb" not in workflow.resourc
     workflow.register_resource("mem_mb", LOCAL_MEMORY)
 
 
-
 wildcard_constraints:
     data=r"[\w-]+\.[0-9a-f]+",
 
