@@ -15,10 +15,11 @@ from labelspread.methods.mean_graph import MeanGraph
 from labelspread.methods.mean_propagation import LayerMethod, sources_of
 
 SCORES_AT_ONCE = 4_000_000
+FLOOR = 1e-15
 
 
 def _log(values: np.ndarray) -> np.ndarray:
-    return np.log(np.maximum(values, 1e-15))
+    return np.log(np.maximum(values, FLOOR))
 
 
 class Bilevel(LayerMethod):
@@ -142,6 +143,8 @@ class BINOM(Bilevel):
         return np.arange(n_classes)[:, None]
 
     def losses(self, scores: np.ndarray, targets: np.ndarray, classes: np.ndarray, nodes: np.ndarray) -> np.ndarray:
-        scores, against = scores[:, 0], _log(1 - scores[:, 0])
-        odds = _log(scores.take(nodes, axis=1)) - against.take(nodes, axis=1)
-        return -against.sum(axis=1) - (targets.take(nodes, axis=1)[classes[:, 0]] * odds).sum(axis=1)
+        scores, chosen = scores[:, 0], scores[:, 0].take(nodes, axis=1)
+        # Scores sum to 1, so the product cannot underflow, and one logarithm serves every node.
+        against = np.log(np.maximum(1 - scores, FLOOR).prod(axis=1))
+        odds = _log(chosen) - _log(1 - chosen)
+        return -against - (targets.take(nodes, axis=1)[classes[:, 0]] * odds).sum(axis=1)
