@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import subprocess
+import sys
 import time
 from functools import cache
 
@@ -21,6 +22,14 @@ from labelspread.experiments.plan import Plan
 from labelspread.graph.compiled import compile_seconds
 from labelspread.pipeline.project import project_root
 
+# A child's peak memory starts at its parent's size, so commands are started from this small program.
+LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
 
 def cpu_seconds(*calls, enough=1.0):
     """Each call's median CPU time without compilation. Quick calls are repeated in turn, so that noise hits all."""
@@ -36,12 +45,9 @@ def cpu_seconds(*calls, enough=1.0):
 
 def process(*command, **environment):
     """A command's wall seconds and peak megabytes."""
-    start = time.perf_counter()
-    running = subprocess.Popen(list(map(str, command)), env=os.environ | environment, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(running.pid, 0)
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    launch = [sys.executable, "-c", LAUNCHER, *map(str, command)]
+    seconds, kilobytes = subprocess.check_output(launch, env=os.environ | environment).split()
+    return float(seconds), int(kilobytes) / 1024
 
 
 def side_by_side(measure, cases):

@@ -96,7 +96,7 @@ def libraries():
     dataset("MNIST")
     cases = [(_neighbours, name) for name in ("MNIST", "digits", "blobs-20k-64d", "blobs-100k-3d")]
     cases += [(_triangles, name) for name in ("digits", "Rice31", "blocks-4k")]
-    cases += [(_diffusions, *case) for case in (("digits", 2), ("MNIST", 0.3), ("blocks-20k", 1))]
+    cases += [(_diffusions, *case) for case in (("optdigits", 1), ("MNIST", 0.3), ("blocks-20k", 1))]
     cases += [(_networks, *case) for case in (("digits", 2), ("Caltech36", 10), ("blobs-20k-64d", 1))]
     return sorted(side_by_side(_call, cases), key=lambda found: found["Job"])
 
