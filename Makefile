@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 CORES ?= 2
 
@@ -6,9 +6,9 @@ CORES ?= 2
 
 setup: .venv/installed
 
-.venv/installed: pyproject.toml envs/constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+.venv/installed: .python-version pyproject.toml envs/constraints.txt
+	@$(PYTHON) --version || { echo "Install $(PYTHON), or give its path: make PYTHON=..."; exit 1; }
+	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint envs/constraints.txt --editable ".[workflow,generic,test,lint]"
 	touch $@
 

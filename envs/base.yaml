@@ -1,13 +1,13 @@
 # For every job that does not need torch. The library itself comes from beside the Snakefile.
 channels: [conda-forge]
 dependencies:
-  - python=3.11
+  - python=3.14
   - filelock
   - jinja2
-  - matplotlib-base=3.11
+  - matplotlib-base>=3.11
   - networkx
-  - numba=0.68
-  - numpy=2.4
+  - numba>=0.65
+  - numpy>=2.4
   - openpyxl
   - pandas=3
   - platformdirs
@@ -16,8 +16,8 @@ dependencies:
   - pynndescent
   - pyyaml
   - requests
-  - scikit-learn=1.9
-  - scipy=1.17
+  - scikit-learn>=1.9
+  - scipy>=1.18
   - tabulate
   - threadpoolctl
   - tqdm

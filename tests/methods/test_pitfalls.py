@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 from cases import accuracy, blocks, clique_edges, from_edges, labelled, path_edges, reveal
+from scipy.linalg import block_diag
 from sklearn.datasets import load_digits, make_blobs
 from sklearn.model_selection import GridSearchCV
 
@@ -137,7 +138,7 @@ def test_a_few_huge_hyperedges_do_not_drown_the_small_ones(method):
 
 
 def test_a_600_clique_is_refused_by_nhols_and_not_by_auto():
-    graph, known = Graph(sp.block_diag([np.ones((600, 600)), np.ones((3, 3))])), labelled(603, {0: 0, 602: 1})
+    graph, known = Graph(block_diag(np.ones((600, 600)), np.ones((3, 3)))), labelled(603, {0: 0, 602: 1})
     with pytest.raises(ValueError, match="more than 20,000,000 triangles"):
         NHOLS().fit(graph, known)
     assert AutoSpreading().fit(graph, known).transduction_.tolist() == [0] * 600 + [1] * 3

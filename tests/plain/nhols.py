@@ -23,7 +23,7 @@ def inverse_root(values):
 
 
 def triangles_of(matrix):
-    upper = sp.triu(matrix, 1, "csr")
+    upper = sp.triu(sp.csr_array(matrix), 1, "csr")
     above = [set(row.tolist()) for row in np.split(upper.indices, upper.indptr[1:-1])]
     found = [(i, j, k) for i, around in enumerate(above) for j in around for k in around & above[j]]
     return np.array(found, np.int64).reshape(-1, 3)

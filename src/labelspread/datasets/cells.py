@@ -35,7 +35,7 @@ class Cells:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def rows(self, kept: Any) -> "Cells":
+    def rows(self, kept: Any) -> Cells:
         return Cells(self.path, self.values, self.starts[kept], self.widths[kept], self.lines[kept], self.first_line)
 
     def row(self, number: int) -> list[str]:

@@ -17,7 +17,7 @@ class Dataset:
     truth: np.ndarray
     points: Any = None
 
-    def interleaved(self, rng: np.random.Generator) -> "Dataset":
+    def interleaved(self, rng: np.random.Generator) -> Dataset:
         """The classes mixed at random, so that node order gives nothing away. Each class keeps its own order."""
         order = np.empty(len(self.truth), np.int64)
         order[np.argsort(rng.permutation(self.truth), kind="stable")] = np.argsort(self.truth, kind="stable")

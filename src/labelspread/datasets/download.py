@@ -27,7 +27,7 @@ class Source:
     def matches(self, path: Path) -> bool:
         try:
             return sha256(path, decompress=self.name.endswith(".gz")) == self.sha256
-        except (OSError, EOFError, zlib.error):
+        except OSError, EOFError, zlib.error:
             return False
 
 

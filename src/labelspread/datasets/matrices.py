@@ -25,7 +25,8 @@ def read_matrices(path: Path, variable: str | None, role: str) -> list[Any]:
             return [sp.csr_array(sp.load_npz(path))]
         case ".mtx":
             return [scipy.io.mmread(path, spmatrix=False)]
-    variables = {name: value for name, value in scipy.io.loadmat(path).items() if not name.startswith("__")}
+    contents = scipy.io.loadmat(path, spmatrix=False)
+    variables = {name: value for name, value in contents.items() if not name.startswith("__")}
     suits = {
         "edges": lambda value: value.dtype == object or value.shape[0] == value.shape[-1] > 1,
         "points": lambda value: min(value.shape) > 1,

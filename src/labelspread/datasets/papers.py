@@ -15,7 +15,7 @@ DORM = 4
 
 def facebook100(path: Path) -> tuple[Graph, np.ndarray]:
     """The largest component of the students whose dorm is known."""
-    contents = scipy.io.loadmat(path)
+    contents = scipy.io.loadmat(path, spmatrix=False)
     if not {"A", "local_info"} <= contents.keys():
         raise ValueError(f"{path}: a Facebook100 file holds the variables A and local_info")
     adjacency, dorms = sp.csr_array(contents["A"]), contents["local_info"][:, DORM]
@@ -37,7 +37,7 @@ def idx(images: Path, labels: Path) -> tuple[np.ndarray, np.ndarray]:
 
 
 def multilayer(path: Path) -> tuple[Graph, np.ndarray]:
-    contents = scipy.io.loadmat(path)
+    contents = scipy.io.loadmat(path, spmatrix=False)
     return Graph.from_layers(contents["W_cell"].ravel()), numbered(contents["labels"].toarray().ravel())
 
 

@@ -74,7 +74,7 @@ def _naming(path: Path) -> Iterator[None]:
     """Each format's library has exceptions of its own; all of them mean that this file cannot be read."""
     try:
         yield
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:
         raise InputError(f"{path}: cannot be read: {' '.join(str(error).split()) or type(error).__name__}") from error

@@ -39,7 +39,7 @@ class Record:
         write_json(folder / "provenance.json", self.provenance, indent=1)
 
     @classmethod
-    def read(cls, folder: Path) -> "Record":
+    def read(cls, folder: Path) -> Record:
         provenance = json.loads((folder / "provenance.json").read_bytes())
         if provenance["format"] > FORMAT:
             raise ValueError(f"{folder} was written by a later version of labelspread")

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 import platformdirs
@@ -14,9 +14,6 @@ from llvmlite.binding import get_host_cpu_name
 from numba.core.compiler_lock import global_compiler_lock
 
 from labelspread.graph.sources import source_digest
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _compile_seconds = 0.0
 
@@ -55,7 +52,7 @@ def kernel(function: Callable[..., Any]) -> Any:
     return dispatcher
 
 
-def threaded(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def threaded[Item, Result](work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """`work` on each item, in order, on as many threads as numba is allowed (`NUMBA_NUM_THREADS`)."""
     items = list(items)
     threads = min(numba.get_num_threads(), len(items))

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -13,8 +13,6 @@ from labelspread.graph.hyperedges import Hyperedges
 from labelspread.graph.neighbours import nearest_neighbours, neighbour_matrix
 from labelspread.graph.scans import fewest_steps, is_symmetric
 from labelspread.graph.triangles import list_triangles
-
-Shared = TypeVar("Shared")
 
 
 class Graph:
@@ -30,7 +28,7 @@ class Graph:
     def __init__(self, adjacency: Any, features: Any = None) -> None:
         self._start([_checked_matrix(adjacency, "the adjacency matrix")], None, features)
 
-    def _start(self, layers: list[sp.csr_array], hyperedges: Hyperedges | None, features: Any) -> "Graph":
+    def _start(self, layers: list[sp.csr_array], hyperedges: Hyperedges | None, features: Any) -> Graph:
         self._layers = layers
         self._shared: dict[Hashable, Any] = {}
         self.hyperedges = hyperedges
@@ -41,7 +39,7 @@ class Graph:
         return self
 
     @classmethod
-    def from_points(cls, points: Any, n_neighbors: int = 6, self_loops: bool = True, features: Any = None) -> "Graph":
+    def from_points(cls, points: Any, n_neighbors: int = 6, self_loops: bool = True, features: Any = None) -> Graph:
         """Link each point to its `n_neighbors` nearest others (Euclidean), unweighted, in both directions."""
         points = checked_points(points, "the points")
         if not 1 <= n_neighbors < points.shape[0]:
@@ -52,7 +50,7 @@ class Graph:
         return cls(directed.maximum(directed.T) + self_loops * sp.eye_array(points.shape[0]), features)
 
     @classmethod
-    def from_layers(cls, layers: Sequence[Any], features: Any = None) -> "Graph":
+    def from_layers(cls, layers: Sequence[Any], features: Any = None) -> Graph:
         """Several matrices on the same nodes. Methods for one graph see their mean."""
         checked = [_checked_matrix(layer, f"layer {number}") for number, layer in enumerate(layers, 1)]
         if len({layer.shape for layer in checked}) != 1:
@@ -66,21 +64,21 @@ class Graph:
         n_nodes: int | None = None,
         weights: Any = None,
         features: Any = None,
-    ) -> "Graph":
+    ) -> Graph:
         """Hyperedges as lists of node numbers, from 0."""
         if not isinstance(hyperedges, Hyperedges):
             hyperedges = Hyperedges.from_lists(hyperedges, n_nodes, weights)
         return cls.__new__(cls)._start([], hyperedges, features)
 
     @classmethod
-    def from_networkx(cls, network: Any, weight: str | None = "weight", features: Any = None) -> "Graph":
+    def from_networkx(cls, network: Any, weight: str | None = "weight", features: Any = None) -> Graph:
         """Nodes are numbered in the order of `network.nodes`. Parallel edges add up."""
         import networkx
 
         return cls(networkx.to_scipy_sparse_array(network, weight=weight, dtype=np.float64), features)
 
     @classmethod
-    def from_torch_geometric(cls, data: Any) -> "Graph":
+    def from_torch_geometric(cls, data: Any) -> Graph:
         """Reads `edge_index`, and `edge_weight` and `x` where the object has them. Parallel edges add up."""
         ends = data.edge_index.cpu().numpy()
         weights = np.ones(ends.shape[1]) if data.edge_weight is None else data.edge_weight.detach().cpu().numpy()
@@ -120,7 +118,7 @@ class Graph:
         steps = fewest_steps(links.indptr, links.indices, sources)[: self.n_nodes]
         return steps / 2 if self.hyperedges else steps
 
-    def shared(self, build: Callable[..., Shared], *settings: Hashable) -> Shared:
+    def shared[Shared](self, build: Callable[..., Shared], *settings: Hashable) -> Shared:
         """`build(self, *settings)`, computed once for all the fits on this graph."""
         key = (build, *settings)
         if key not in self._shared:

@@ -19,7 +19,7 @@ class Hyperedges:
     weights: np.ndarray
 
     @classmethod
-    def from_lists(cls, lists: Iterable[Iterable[int]], n_nodes: int | None, weights: Any) -> "Hyperedges":
+    def from_lists(cls, lists: Iterable[Iterable[int]], n_nodes: int | None, weights: Any) -> Hyperedges:
         """A repeated member counts once. A hyperedge of one node, or of weight zero, is dropped."""
         sets = [sorted(set(members)) for members in lists]
         sizes = np.array([len(members) for members in sets], dtype=np.int64)

@@ -20,7 +20,7 @@ class Labels:
     n_classes: int
 
     @classmethod
-    def from_codes(cls, codes: np.ndarray, n_classes: int) -> "Labels":
+    def from_codes(cls, codes: np.ndarray, n_classes: int) -> Labels:
         nodes = np.flatnonzero(codes != UNKNOWN)
         return cls(nodes, codes[nodes], len(codes), n_classes)
 
@@ -37,7 +37,7 @@ class Labels:
         matrix[self.nodes, self.classes] = 1
         return matrix
 
-    def subset(self, kept: np.ndarray) -> "Labels":
+    def subset(self, kept: np.ndarray) -> Labels:
         return Labels(self.nodes[kept], self.classes[kept], self.n_nodes, self.n_classes)
 
     def ranks(self, rng: np.random.Generator | None = None) -> np.ndarray:
@@ -47,7 +47,7 @@ class Labels:
         ranks[order] = np.arange(len(order)) - (np.cumsum(self.counts) - self.counts)[self.classes[order]]
         return ranks
 
-    def halves(self, rng: np.random.Generator) -> tuple["Labels", "Labels"]:
+    def halves(self, rng: np.random.Generator) -> tuple[Labels, Labels]:
         """A random split: half of each class, rounded up, to train on, and the rest to validate on."""
         training = 2 * self.ranks(rng) < self.counts[self.classes]
         return self.subset(training), self.subset(~training)

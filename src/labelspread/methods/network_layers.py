@@ -1,5 +1,6 @@
 """Two-layer networks from torch-geometric, evaluated on the whole graph or only around some nodes."""
 
+import sys
 import warnings
 from collections.abc import Callable
 from typing import Any, ClassVar
@@ -12,6 +13,9 @@ from torch_geometric.nn import GCNConv, SAGEConv
 from torch_geometric.utils import scatter
 
 from labelspread.graph.core import Graph, without_loops
+
+if sys.version_info >= (3, 15):
+    raise ImportError("the networks need Python 3.14, because torch-geometric cannot build its layers on 3.15")
 
 # Logits of some nodes, from a network's current weights.
 View = Callable[["TwoLayers"], torch.Tensor]

@@ -28,7 +28,7 @@ class Walk:
     matrix: sp.csr_array | None
 
     @classmethod
-    def on(cls, matrix: sp.csr_array) -> "Walk":
+    def on(cls, matrix: sp.csr_array) -> Walk:
         degrees = matrix.sum(axis=1)
         return cls(matrix_operator(matrix, inverse_power(degrees, 1), np.ones(len(degrees))), degrees, matrix)
 
