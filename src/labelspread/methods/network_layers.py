@@ -9,13 +9,14 @@ import numpy as np
 import scipy.sparse as sp
 import torch
 from torch.nn.functional import embedding_bag
-from torch_geometric.nn import GCNConv, SAGEConv
-from torch_geometric.utils import scatter
 
 from labelspread.graph.core import Graph, without_loops
 
 if sys.version_info >= (3, 15):
     raise ImportError("the networks need Python 3.14, because torch-geometric cannot build its layers on 3.15")
+with warnings.catch_warnings(action="ignore", category=FutureWarning):  # about TorchScript, which we do not use
+    from torch_geometric.nn import GCNConv, SAGEConv
+    from torch_geometric.utils import scatter
 
 # Logits of some nodes, from a network's current weights.
 View = Callable[["TwoLayers"], torch.Tensor]
