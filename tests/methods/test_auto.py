@@ -34,6 +34,12 @@ def test_labels_need_not_be_in_proportion(draws):
     assert mean_accuracy(AutoSpreading(), draws) >= max(mean_accuracy(rival, draws) for rival in rivals) - 0.01
 
 
+def test_nodes_get_a_class_even_where_the_graph_contradicts_the_held_out_labels():
+    graph, truth = blocks((150, 150), p_in=0.05, ratio=0.7)
+    for seed in range(5):
+        assert (AutoSpreading().fit(graph, reveal(truth, 60, seed)).transduction_ >= 0).mean() > 0.99
+
+
 def test_it_makes_fewer_errors_than_nhols_from_few_labels():
     draws = [(DIGITS, TRUTH, reveal(TRUTH, 3, seed)) for seed in range(11, 16)]
     assert 1 - mean_accuracy(AutoSpreading(), draws) < 0.8 * (1 - mean_accuracy(NHOLS(mixing="l2"), draws))

@@ -19,6 +19,7 @@ FIRST_PRIOR, PRIOR, TRUST = (0.0, 16.0), (0.0, 3.0, 1.0, 8.0), 0.2
 # What other class sizes must gain over the labels' own shares, in log modularity + 0.3 × held-out accuracy.
 HANDICAPS = {"labelled": 0.0, "equal": 0.005, "free": 0.01}
 BALANCE_SAMPLE = 2000
+FAINT = 0.2
 
 
 @dataclass(frozen=True)
@@ -131,6 +132,8 @@ class Sharpener:
             weights = self._fit(
                 evidence, np.r_[PRIOR if number else FIRST_PRIOR, np.zeros(len(self.by_view))], TRUST, assumed
             )
+            if weights.max() < FAINT:  # nothing predicts the held-out labels, so the nearest labels break the ties
+                weights[0] = FAINT
             logits = np.tensordot(weights, [runs.at(part, self.sample) for part in evidence], axes=1)
             runs.softmax(evidence, weights, balancing_offsets(logits, shares), beliefs)
             del evidence
