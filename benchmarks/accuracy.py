@@ -3,7 +3,7 @@
 import numpy as np
 from cases import accuracy, blocks, reveal
 from measuring import dataset, draw, side_by_side
-from scipy.stats import binomtest
+from scipy.stats import norm
 
 from labelspread import NHOLS, AutoSpreading, LabelSpreading, Poisson, assess
 from labelspread.datasets.generators import Draw, with_noise_layers
@@ -77,7 +77,8 @@ def calibration():
     """Confidence and the accuracy interval.
 
     auto with 5 labels a class, over 10 draws. The calibration error uses ten equal bins of confidence. Coverage is how
-    often the 90 % interval held the true accuracy. Width is the largest, relative to Wilson's binomial interval.
+    often the 90 % interval held the true accuracy. Width is the largest, relative to Wilson's binomial interval
+    around the same estimate.
     """
     names = "MNIST Rice31 Caltech36 optdigits pendigits 3sources BBC BBCSport Wikipedia UCI cora citeseer dkpol"
     return side_by_side(_calibration, [(name,) for name in names.split()])
@@ -91,8 +92,9 @@ def _calibration(name):
         right, confidence = (model.transduction_ == data.truth)[shown], judged.confidence[shown]
         errors.append(abs(np.bincount((confidence * 10).astype(int), right - confidence)).sum() / len(right))
         covered.append(judged.interval[0] <= right.mean() <= judged.interval[1])
-        binomial = binomtest(round(judged.n_held_out * judged.accuracy), judged.n_held_out).proportion_ci(0.9, "wilson")
-        widths.append(np.ptp(judged.interval) / np.ptp(binomial))
+        share, n, z = judged.accuracy, judged.n_held_out, norm.ppf(0.95)
+        wilson = 2 * z * np.sqrt(n * share * (1 - share) + z**2 / 4) / (n + z**2)
+        widths.append(np.ptp(judged.interval) / wilson)
     found = {"Calibration error": f"{np.mean(errors):.3f}", "Coverage": f"{np.mean(covered):.0%}"}
     return [{"Data": name} | found | {"Width": f"{max(widths):.2f}×"}]
 
