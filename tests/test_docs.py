@@ -89,6 +89,14 @@ def test_the_demo_has_every_method_and_needs_no_download():
     assert not any(config.datasets[name].downloads for study in studies for name in study.datasets)
 
 
+def test_the_full_run_is_described_as_it_was_recorded():
+    usage = json.loads((ROOT / "results/recorded/provenance.json").read_bytes())["usage"]
+    page = (ROOT / "docs/performance.md").read_text("utf-8")
+    rows = [f"| {rule} | {' | '.join(map(str, used.values()))} |" for rule, used in usage["rules"].items()]
+    assert sorted(rows) == sorted(re.findall(r"^\| [a-z -]+ \| \d.*", page, re.M))
+    assert f"{usage['longest_chain_seconds']} seconds" in page
+
+
 def test_links_lead_to_files():
     links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))]
     assert links and [link for page, link in links if not Path(page.parent, link).exists()] == []

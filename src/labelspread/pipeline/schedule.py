@@ -17,7 +17,7 @@ from labelspread.graph.sources import PACKAGE, source_digest
 from labelspread.pipeline.validation import check_methods
 from labelspread.reporting.catalog import FORMATS, LEADERBOARD, VIEWS, views_of
 
-TORCH_MB = 300
+TORCH_MB = 700  # PyPI's build loads its CUDA libraries even without a GPU
 
 
 class Schedule:
