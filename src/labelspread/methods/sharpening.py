@@ -19,7 +19,7 @@ FIRST_PRIOR, PRIOR, TRUST = (0.0, 16.0), (0.0, 3.0, 1.0, 8.0), 0.2
 # What other class sizes must gain over the labels' own shares, in log modularity + 0.3 × held-out accuracy.
 HANDICAPS = {"labelled": 0.0, "equal": 0.005, "free": 0.01}
 BALANCE_SAMPLE = 2000
-FAINT = 0.2
+FAINT = 0.01
 
 
 @dataclass(frozen=True)
