@@ -6,9 +6,11 @@ CORES ?= 2
 
 setup: .venv/installed
 
-.venv/installed: .python-version pyproject.toml envs/constraints.txt
+.venv/pyvenv.cfg: .python-version
 	@$(PYTHON) --version || { echo "Install $(PYTHON), or give its path: make PYTHON=..."; exit 1; }
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv --clear .venv
+
+.venv/installed: .venv/pyvenv.cfg pyproject.toml envs/constraints.txt
 	$(BIN)/python -m pip install --quiet --constraint envs/constraints.txt --editable ".[workflow,generic,test,lint]"
 	touch $@
 
